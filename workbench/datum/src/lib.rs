@@ -1,0 +1,16 @@
+//! Symbols, numbers and literal data, with their parsing and printing.
+//!
+//! This is the vocabulary that the front end and the runtime share. It knows nothing of
+//! syntax objects or of the heap.
+
+mod atom;
+mod number;
+mod part;
+mod span;
+mod symbol;
+
+pub use atom::{Atom, Opaque, RegexpLiteral};
+pub use number::Number;
+pub use part::{Equivalence, Part, Shape};
+pub use span::{SourceId, Span};
+pub use symbol::Symbol;

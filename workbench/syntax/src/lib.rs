@@ -1,0 +1,1 @@
+//! Sources, diagnostics and syntax objects.
