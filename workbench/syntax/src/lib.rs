@@ -1,1 +1,23 @@
-//! Sources, diagnostics and syntax objects.
+//! Sources, diagnostics and syntax objects, with the reader and the patterns that work on them.
+//!
+//! Nothing here knows what a name is bound to, or evaluates anything.
+
+mod diagnostic;
+mod object;
+mod scope;
+mod source;
+
+pub use diagnostic::{Blame, Details, Diagnostic, Label, Place, Report, Severity, closest_name};
+pub use object::{Bracket, Items, Kind, Property, PropertyValue, Syntax, Tail};
+pub use scope::{Scope, ScopeSet, ScopeTable, introduced_scopes, introducing};
+pub use source::{Location, Position, Source, Sources};
+pub use wb_datum::{Atom, Equivalence, Number, Part, Shape, SourceId, Span, Symbol, symbol};
+
+/// The stack that must remain for a recursion to go on where it is.
+const STACK_MARGIN: usize = 256 << 10;
+
+/// Runs one level of a recursion over the user's input, on more stack if little is left.
+#[inline]
+pub fn deep<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(STACK_MARGIN, 32 << 20, level)
+}
