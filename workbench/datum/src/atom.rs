@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Number, Symbol};
+use crate::{Number, Symbol, written};
 
 /// A datum that holds no other.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +36,46 @@ pub enum Atom {
     Opaque(Opaque),
 }
 
+/// Shows the atom as `write` does.
+impl fmt::Display for Atom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Atom::Bool(truth) => f.write_str(if *truth { "#t" } else { "#f" }),
+            Atom::Char(c) => written::char(*c).fmt(f),
+            Atom::Number(number) => number.fmt(f),
+            Atom::Symbol(name) => written::symbol(name.as_str()).fmt(f),
+            Atom::Keyword(name) => written::keyword(name.as_str()).fmt(f),
+            Atom::String(text) => written::string(text.chars()).fmt(f),
+            Atom::Bytes(bytes) => written::bytes(bytes).fmt(f),
+            Atom::Regexp(literal) => literal.fmt(f),
+            Atom::Void => f.write_str("#<void>"),
+            Atom::Eof => f.write_str("#<eof>"),
+            Atom::Opaque(opaque) => write!(f, "{opaque:?}"),
+        }
+    }
+}
+
+macro_rules! from_contents {
+    ($($variant:ident: $($content:ty),*;)*) => {$($(
+        impl From<$content> for Atom {
+            #[inline]
+            fn from(content: $content) -> Atom {
+                Atom::$variant(content.into())
+            }
+        }
+    )*)*};
+}
+
+from_contents! {
+    Bool: bool;
+    Char: char;
+    Number: Number, f64, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize;
+    Symbol: Symbol;
+    String: &str, String;
+    Bytes: &[u8];
+    Regexp: RegexpLiteral;
+}
+
 /// The text of a regular expression, not yet compiled.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RegexpLiteral {
@@ -45,6 +85,17 @@ pub struct RegexpLiteral {
     pub perl: bool,
     /// Whether it matches bytes, as `#rx#"..."` does.
     pub bytes: bool,
+}
+
+impl fmt::Display for RegexpLiteral {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.perl { "#px" } else { "#rx" })?;
+        if self.bytes {
+            written::bytes(&self.pattern).fmt(f)
+        } else {
+            written::string(String::from_utf8_lossy(&self.pattern).chars()).fmt(f)
+        }
+    }
 }
 
 /// A value that only its maker can look into. Two are equal if they are the same one.

@@ -8,9 +8,10 @@ mod number;
 mod part;
 mod span;
 mod symbol;
+pub mod written;
 
 pub use atom::{Atom, Opaque, RegexpLiteral};
-pub use number::Number;
+pub use number::{Number, NumberError};
 pub use part::{Equivalence, Part, Shape};
 pub use span::{SourceId, Span};
 pub use symbol::Symbol;

@@ -10,7 +10,7 @@ use crate::deep;
 impl Display for Syntax {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let shape = match self.kind() {
-            Kind::Atom(atom) => return write!(f, "{atom:?}"),
+            Kind::Atom(atom) => return write!(f, "{atom}"),
             Kind::Compound(shape) => shape,
         };
         let bare = self.ignoring_scopes();
