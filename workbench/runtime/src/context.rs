@@ -1,0 +1,66 @@
+//! The capability to look at and make values.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use crate::define::Request;
+use crate::heap::Heap;
+use crate::value::{Brand, SymbolTable, Word};
+use crate::{Root, Value};
+
+/// Access to one machine for a stretch `'v` in which nothing is collected.
+#[derive(Clone, Copy)]
+pub struct Cx<'v> {
+    pub(crate) core: &'v Core,
+    brand: Brand<'v>,
+}
+
+/// All that a machine owns.
+#[derive(Default)]
+pub(crate) struct Core {
+    pub heap: Heap,
+    pub symbols: SymbolTable,
+    /// Each [`Constant`](crate::Constant) that has been built, by its number.
+    pub constants: RefCell<Vec<Option<Root>>>,
+    /// What the running primitive wants done next, with its operands in `values`.
+    pub request: Cell<Request>,
+    /// Multiple values or arguments on their way.
+    pub values: RefCell<Vec<Word>>,
+    states: RefCell<Vec<Rc<dyn Any>>>,
+}
+
+impl<'v> Cx<'v> {
+    #[inline(always)]
+    pub(crate) fn new(core: &'v Core) -> Cx<'v> {
+        Cx { core, brand: PhantomData }
+    }
+
+    /// This machine's one `T`, made when it is first asked for.
+    pub fn state<T: Any + Default>(self) -> &'v T {
+        self.state_or(T::default)
+    }
+
+    /// This machine's one `T`, made by `make` if it has none yet.
+    pub fn state_or<T: Any>(self, make: impl FnOnce() -> T) -> &'v T {
+        self.existing_state().unwrap_or_else(|| {
+            let state = Rc::new(make());
+            self.core.states.borrow_mut().push(state);
+            self.existing_state().expect("it was just added")
+        })
+    }
+
+    /// This machine's one `T`, if it has been made.
+    pub fn existing_state<T: Any>(self) -> Option<&'v T> {
+        let states = self.core.states.borrow();
+        let state: *const T = states.iter().find_map(|state| state.downcast_ref::<T>())?;
+        // SAFETY: each state has an allocation of its own, and none is removed before the
+        // core is dropped, which `'v` cannot outlast.
+        Some(unsafe { &*state })
+    }
+
+    pub(crate) fn parameterization(self) -> Value<'v> {
+        Value::FALSE
+    }
+}

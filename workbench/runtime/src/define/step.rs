@@ -1,0 +1,124 @@
+//! What a primitive does next.
+//!
+//! A primitive never calls a procedure on the Rust stack. It returns a request to call one,
+//! with a function to resume and the values which that will need. These wait on the value
+//! stack, so collections, continuations and deep recursion all work as they do for bytecode.
+
+use crate::value::layout::Immediate;
+use crate::{Cx, IntoValue, Result, Value};
+
+/// The result of a primitive: a value, several values, or a call.
+///
+/// All but the first wait in the machine, so return a step as soon as it is made.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Step<'v>(pub(crate) Value<'v>);
+
+/// Continues a primitive, given the state that it saved and the result of its call.
+pub type Resume = for<'v> fn(Cx<'v>, &'v [Value<'v>], Value<'v>) -> Result<Step<'v>>;
+
+/// As [`Resume`], for a call that may give any number of results.
+pub type ResumeValues = for<'v> fn(Cx<'v>, &'v [Value<'v>], &'v [Value<'v>]) -> Result<Step<'v>>;
+
+/// What to do with the values that a primitive left in the machine.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Request {
+    /// Return them.
+    #[default]
+    Return,
+    /// Call the first with the rest.
+    TailCall,
+    /// Save this many, call the next with the rest, and resume.
+    Call(usize, Resume),
+    /// The same, for any number of results.
+    CallForValues(usize, ResumeValues),
+}
+
+impl<'v> Step<'v> {
+    // SAFETY: an immediate points nowhere.
+    pub(crate) const REQUEST: Self = Step(unsafe { Value::from_word(Immediate::Marker.word(0)) });
+}
+
+impl<'v> From<Value<'v>> for Step<'v> {
+    #[inline(always)]
+    fn from(value: Value<'v>) -> Self {
+        Step(value)
+    }
+}
+
+impl<'v> Cx<'v> {
+    pub(crate) fn request(self, request: Request, operands: &[&[Value<'v>]]) -> Step<'v> {
+        let mut values = self.core.values.borrow_mut();
+        values.clear();
+        for part in operands {
+            values.extend(part.iter().map(|value| value.word()));
+        }
+        self.core.request.set(request);
+        Step::REQUEST
+    }
+
+    /// Returns any number of values.
+    pub fn values(self, values: &[Value<'v>]) -> Step<'v> {
+        match values {
+            [value] => Step(*value),
+            _ => self.request(Request::Return, &[values]),
+        }
+    }
+
+    /// Calls `procedure` in place of the running primitive.
+    pub fn tail_call(self, procedure: impl Into<Value<'v>>, args: &[Value<'v>]) -> Step<'v> {
+        self.request(Request::TailCall, &[&[procedure.into()], args])
+    }
+
+    /// Calls `procedure`, and then `resume` with `state` and the result.
+    ///
+    /// A continuation may resume any number of times, each with the same `state`.
+    pub fn call_then(
+        self,
+        procedure: impl Into<Value<'v>>,
+        args: &[Value<'v>],
+        state: &[Value<'v>],
+        resume: Resume,
+    ) -> Step<'v> {
+        self.request(Request::Call(state.len(), resume), &[state, &[procedure.into()], args])
+    }
+
+    /// As [`Cx::call_then`], for a call that may give any number of results.
+    pub fn call_for_values_then(
+        self,
+        procedure: impl Into<Value<'v>>,
+        args: &[Value<'v>],
+        state: &[Value<'v>],
+        resume: ResumeValues,
+    ) -> Step<'v> {
+        let request = Request::CallForValues(state.len(), resume);
+        self.request(request, &[state, &[procedure.into()], args])
+    }
+}
+
+/// What a primitive can return: anything [`IntoValue`], a [`Step`], or a `Result` of either.
+pub trait IntoStep<'v> {
+    /// Converts it.
+    fn into_step(self, cx: Cx<'v>) -> Result<Step<'v>>;
+}
+
+impl<'v, T: IntoValue<'v>> IntoStep<'v> for T {
+    #[inline(always)]
+    fn into_step(self, cx: Cx<'v>) -> Result<Step<'v>> {
+        Ok(Step(self.into_value(cx)))
+    }
+}
+
+impl<'v> IntoStep<'v> for Step<'v> {
+    #[inline(always)]
+    fn into_step(self, _: Cx<'v>) -> Result<Step<'v>> {
+        Ok(self)
+    }
+}
+
+impl<'v, T: IntoStep<'v>> IntoStep<'v> for Result<T> {
+    #[inline(always)]
+    fn into_step(self, cx: Cx<'v>) -> Result<Step<'v>> {
+        self?.into_step(cx)
+    }
+}

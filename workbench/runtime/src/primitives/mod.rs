@@ -1,0 +1,43 @@
+//! The built-in primitives, one file to a topic.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::Primitive;
+
+mod memory;
+
+/// Every table. Two may share a group.
+static TABLES: &[&[Primitive]] = &[
+    // Control, procedures and structures.
+    memory::BASE,
+    // Numbers and text.
+
+    // Collections and equality.
+
+    // Ports, files, reading and printing.
+];
+
+/// Every built-in primitive.
+pub fn all() -> impl Iterator<Item = &'static Primitive> {
+    TABLES.iter().copied().flatten()
+}
+
+/// The built-in primitives of one group, such as `#%base`.
+pub fn group(group: &str) -> impl Iterator<Item = &'static Primitive> {
+    let in_group = move |table: &&[Primitive]| table.first().is_some_and(|it| it.group == group);
+    TABLES.iter().copied().filter(in_group).flatten()
+}
+
+/// The built-in primitive of this group and name.
+pub fn find(group: &str, name: &str) -> Option<&'static Primitive> {
+    static BY_NAME: OnceLock<FxHashMap<(&str, &str), &Primitive>> = OnceLock::new();
+    let by_name = BY_NAME.get_or_init(|| {
+        let count = TABLES.iter().map(|table| table.len()).sum();
+        let mut by_name = FxHashMap::with_capacity_and_hasher(count, Default::default());
+        by_name.extend(all().map(|primitive| ((primitive.group, primitive.name), primitive)));
+        by_name
+    });
+    by_name.get(&(group, name)).copied()
+}

@@ -1,0 +1,300 @@
+//! Structures, their types and the properties of those.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::layout::Kind;
+use super::{Handle, Native, Slots, Sym, Value};
+use crate::{Constant, Cx, Root};
+
+wrapper!(
+    /// A structure.
+    Instance, as_instance, "struct?", |value| value.is(Kind::Instance)
+);
+
+impl<'v> Instance<'v> {
+    #[inline(always)]
+    fn slots(self) -> Slots<'v> {
+        // SAFETY: an instance holds values alone.
+        unsafe { self.0.slots() }
+    }
+
+    /// Its own type.
+    #[inline(always)]
+    pub fn struct_type(self) -> StructType<'v> {
+        StructType(self.slots().at(0))
+    }
+
+    /// Every field, those of the root type first.
+    #[inline(always)]
+    pub fn fields(self) -> Slots<'v> {
+        self.slots().slice(1..)
+    }
+
+    /// Whether its type is `ancestor` or extends it.
+    #[inline(always)]
+    pub fn is_a(self, ancestor: StructType<'v>) -> bool {
+        self.struct_type() == ancestor || self.struct_type().extends(ancestor)
+    }
+}
+
+/// What a structure type is apart from the values that it holds.
+#[derive(Clone, Default)]
+pub(crate) struct Layout {
+    /// The number of fields in all the ancestors.
+    pub inherited: usize,
+    /// The number of own fields that the constructor takes.
+    pub initialised: usize,
+    /// The number of own fields that start with the automatic value.
+    pub automatic: usize,
+    /// The number of arguments to the constructor, those for the ancestors included.
+    pub arguments: usize,
+    /// For each field that the constructor takes, whether it is immutable.
+    pub immutable: Vec<bool>,
+    pub visibility: Visibility,
+    /// Whether this type or an ancestor has a guard or an automatic field.
+    pub elaborate: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Visibility {
+    #[default]
+    Opaque,
+    Transparent,
+    Prefab,
+}
+
+impl Native for Layout {
+    fn type_name(&self) -> &'static str {
+        "struct-type"
+    }
+
+    fn print<'v>(&self, _: Cx<'v>, slots: Slots<'v>, out: &mut String) {
+        let name = slots.at(NAME).as_symbol().map_or("", Sym::as_str);
+        out.extend(["#<struct-type:", name, ">"]);
+    }
+
+    fn object_name<'v>(&self, _: Cx<'v>, slots: Slots<'v>) -> Option<Value<'v>> {
+        slots.get(NAME)
+    }
+}
+
+// The slots of a structure type. Its ancestors come last, from the root down.
+const NAME: usize = 0;
+const PROPERTIES: usize = 1;
+const PROCEDURE: usize = 2;
+const GUARD: usize = 3;
+const AUTOMATIC: usize = 4;
+const ANCESTORS: usize = 5;
+
+wrapper!(
+    /// A structure type.
+    StructType, as_struct_type, "struct-type?", |value| value.downcast::<Layout>().is_some()
+);
+
+impl<'v> StructType<'v> {
+    /// A transparent type with `fields` immutable fields of its own.
+    pub fn transparent(cx: Cx<'v>, name: &str, parent: Option<Self>, fields: usize) -> Self {
+        let layout = Layout::immutable(fields, Visibility::Transparent);
+        StructType::new(cx, cx.symbol(name), parent, layout, Value::FALSE, Value::FALSE)
+    }
+
+    /// The prefab type with this name and `fields` immutable fields.
+    pub fn prefab(cx: Cx<'v>, name: Sym<'v>, fields: usize) -> Self {
+        let layout = Layout::immutable(fields, Visibility::Prefab);
+        StructType::new(cx, name, None, layout, Value::FALSE, Value::FALSE)
+    }
+
+    /// A type with the own fields that `layout` tells of. Equal prefab types are one.
+    pub(crate) fn new(
+        cx: Cx<'v>,
+        name: Sym<'v>,
+        parent: Option<Self>,
+        mut layout: Layout,
+        automatic: Value<'v>,
+        guard: Value<'v>,
+    ) -> Self {
+        layout.inherited = parent.map_or(0, StructType::field_count);
+        layout.arguments = layout.initialised + parent.map_or(0, |it| it.layout().arguments);
+        layout.elaborate = guard.is_true()
+            || layout.automatic > 0
+            || parent.is_some_and(|parent| parent.layout().elaborate);
+        let key = (layout.visibility == Visibility::Prefab).then(|| PrefabKey {
+            name: name.value().word(),
+            parent: parent.map(|parent| cx.identity_hash(parent.0)),
+            automatic: layout.automatic,
+            immutable: layout.immutable.clone(),
+        });
+        let make = || {
+            let mut slots = vec![name.value(), Value::NULL, Value::FALSE, guard, automatic];
+            if let Some(parent) = parent {
+                slots[PROPERTIES] = parent.slots().at(PROPERTIES);
+                slots[PROCEDURE] = parent.slots().at(PROCEDURE);
+                slots.extend(parent.lineage().map(StructType::value));
+            }
+            cx.native(layout, &slots).value()
+        };
+        StructType(match key {
+            None => make(),
+            Some(key) => {
+                let mut prefabs = cx.state::<Prefabs>().0.borrow_mut();
+                prefabs.entry(key).or_insert_with(|| cx.root(make())).get(cx)
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn handle(self) -> Handle<'v, Layout> {
+        self.0.downcast().expect("a structure type has a layout")
+    }
+
+    #[inline(always)]
+    fn slots(self) -> Slots<'v> {
+        self.handle().slots()
+    }
+
+    #[inline(always)]
+    pub(crate) fn layout(self) -> &'v Layout {
+        self.handle().data()
+    }
+
+    /// The name.
+    pub fn name(self) -> Sym<'v> {
+        self.slots().at(NAME).as_symbol().expect("a structure type has a name")
+    }
+
+    /// The type that this one extends.
+    pub fn parent(self) -> Option<Self> {
+        self.slots().slice(ANCESTORS..).iter().next_back().map(StructType)
+    }
+
+    /// The ancestors from the root down, and then this type.
+    pub fn lineage(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        self.slots().slice(ANCESTORS..).iter().map(StructType).chain([self])
+    }
+
+    #[inline]
+    fn extends(self, ancestor: Self) -> bool {
+        self.slots().get(ancestor.slots().len()) == Some(ancestor.0)
+    }
+
+    /// The number of fields in an instance.
+    pub fn field_count(self) -> usize {
+        self.own_fields().end
+    }
+
+    /// Which of an instance's fields this type adds to its parent's.
+    pub fn own_fields(self) -> std::ops::Range<usize> {
+        let layout = self.layout();
+        layout.inherited..layout.inherited + layout.initialised + layout.automatic
+    }
+
+    /// Whether its own fields show in printing and count for `equal?`.
+    pub fn is_transparent(self) -> bool {
+        self.layout().visibility != Visibility::Opaque
+    }
+
+    /// Whether it is a prefab type.
+    pub fn is_prefab(self) -> bool {
+        self.layout().visibility == Visibility::Prefab
+    }
+
+    /// The value that this type or an ancestor gives to `property`.
+    pub fn property(self, property: Property<'v>) -> Option<Value<'v>> {
+        let mut entries = self.slots().at(PROPERTIES).items().filter_map(Value::as_pair);
+        entries.find(|entry| entry.car() == property.0).map(|entry| entry.cdr())
+    }
+
+    /// Gives `property` a value, without its guard, in a type that has no subtype yet.
+    pub fn attach(self, cx: Cx<'v>, property: Property<'v>, value: Value<'v>) {
+        let entries = cx.cons(cx.cons(property.0, value), self.slots().at(PROPERTIES));
+        self.slots().set(cx, PROPERTIES, entries);
+    }
+
+    /// What calling an instance calls: the index of a field, or a method.
+    #[inline]
+    pub(crate) fn procedure(self) -> Option<Value<'v>> {
+        self.slots().at(PROCEDURE).if_true()
+    }
+
+    /// A new instance with exactly these fields. No guard runs.
+    #[inline]
+    pub fn instantiate(self, cx: Cx<'v>, fields: &[Value<'v>]) -> Instance<'v> {
+        assert_eq!(fields.len(), self.field_count(), "one value for each field");
+        let slot = |index| if index == 0 { self.0 } else { fields[index - 1] };
+        Instance(cx.object(Kind::Instance, fields.len() + 1, slot))
+    }
+}
+
+impl Layout {
+    fn immutable(fields: usize, visibility: Visibility) -> Layout {
+        let immutable = vec![true; fields];
+        Layout { initialised: fields, immutable, visibility, ..Layout::default() }
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct PrefabKey {
+    name: u64,
+    parent: Option<u64>,
+    automatic: usize,
+    immutable: Vec<bool>,
+}
+
+#[derive(Default)]
+struct Prefabs(RefCell<FxHashMap<PrefabKey, Root>>);
+
+/// The data of a property, whose slots are its name, its guard and the properties it implies.
+struct PropertyData;
+
+impl Native for PropertyData {
+    fn type_name(&self) -> &'static str {
+        "struct-type-property"
+    }
+
+    fn print<'v>(&self, _: Cx<'v>, slots: Slots<'v>, out: &mut String) {
+        let name = slots.at(0).as_symbol().map_or("", Sym::as_str);
+        out.extend(["#<struct-type-property:", name, ">"]);
+    }
+
+    fn object_name<'v>(&self, _: Cx<'v>, slots: Slots<'v>) -> Option<Value<'v>> {
+        slots.get(0)
+    }
+}
+
+wrapper!(
+    /// A structure type property.
+    Property, as_property, "struct-type-property?",
+    |value| value.downcast::<PropertyData>().is_some()
+);
+
+impl<'v> Property<'v> {
+    /// A new property. `guard` is `#f`, or a procedure as `make-struct-type-property` takes.
+    pub fn new(cx: Cx<'v>, name: &str, guard: Value<'v>) -> Property<'v> {
+        Property(cx.native(PropertyData, &[cx.symbol(name).value(), guard, Value::NULL]).value())
+    }
+
+    /// The value of this property for a structure or a structure type.
+    pub fn of(self, value: Value<'v>) -> Option<Value<'v>> {
+        let own_type = value.as_instance().map(Instance::struct_type);
+        own_type.or_else(|| value.as_struct_type())?.property(self)
+    }
+}
+
+impl Constant {
+    /// For a constant that is a [`Property`], its value for a structure.
+    pub fn property_of<'v>(&self, cx: Cx<'v>, value: Value<'v>) -> Option<Value<'v>> {
+        value.as_instance()?.struct_type().property(self.get(cx).as_property()?)
+    }
+}
+
+pub(crate) static SRCLOC: Constant =
+    Constant::new(|cx| StructType::transparent(cx, "srcloc", None, 5).value());
+
+impl<'v> Cx<'v> {
+    /// The type of `srcloc`, whose fields are a source, line, column, position and span.
+    pub fn srcloc_type(self) -> StructType<'v> {
+        StructType(SRCLOC.get(self))
+    }
+}
