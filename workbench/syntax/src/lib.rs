@@ -4,11 +4,13 @@
 
 mod diagnostic;
 mod object;
+mod parse;
 mod scope;
 mod source;
 
 pub use diagnostic::{Blame, Details, Diagnostic, Label, Place, Report, Severity, closest_name};
 pub use object::{Bracket, Items, Kind, Property, PropertyValue, Syntax, Tail};
+pub use parse::{Checkpoint, Element, Lexeme, Mark, Parse, Parser, Tree, TreeBuilder};
 pub use scope::{Scope, ScopeSet, ScopeTable, introduced_scopes, introducing};
 pub use source::{Location, Position, Source, Sources};
 pub use wb_datum::{Atom, Equivalence, Number, Part, Shape, SourceId, Span, Symbol, symbol};
