@@ -6,6 +6,7 @@ mod diagnostic;
 mod object;
 mod parse;
 mod scope;
+pub mod sexp;
 mod source;
 
 pub use diagnostic::{Blame, Details, Diagnostic, Label, Place, Report, Severity, closest_name};

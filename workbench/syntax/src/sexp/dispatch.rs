@@ -214,7 +214,8 @@ impl<I: Input> Reader<'_, I> {
 
     fn language(&mut self, introducer: &str) -> Result<Token, I::Stop> {
         let first = self.at;
-        while self.take_if(|next| next.is_ascii_alphanumeric() || "-+_/".contains(next)).is_some() {}
+        while self.take_if(|next| next.is_ascii_alphanumeric() || "-+_/".contains(next)).is_some() {
+        }
         let name = self.since(first).into_owned();
         if !self.options.languages {
             return self.refuse(format!(

@@ -148,8 +148,12 @@ impl<I: Input> Reader<'_, I> {
                 self.tree.token(token.kind(), self.at);
             }
             let read = match token {
-                Token::Atom(atom) => Some((self.located(Syntax::atom(atom), self.start), self.start)),
-                Token::Invalid => Some((self.located(Syntax::atom(Atom::Void), self.start), self.start)),
+                Token::Atom(atom) => {
+                    Some((self.located(Syntax::atom(atom), self.start), self.start))
+                }
+                Token::Invalid => {
+                    Some((self.located(Syntax::atom(Atom::Void), self.start), self.start))
+                }
                 Token::Extension(syntax) => Some((syntax, self.start)),
                 Token::Open(opening) => {
                     self.open(opening, checkpoint);

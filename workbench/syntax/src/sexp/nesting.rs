@@ -76,7 +76,11 @@ impl<I: Input> Reader<'_, I> {
 
     /// Gives a datum to the frames that wait for it. It comes back if none keeps it.
     #[inline]
-    pub(super) fn deliver(&mut self, mut datum: Syntax, mut start: usize) -> Result<Option<Syntax>, I::Stop> {
+    pub(super) fn deliver(
+        &mut self,
+        mut datum: Syntax,
+        mut start: usize,
+    ) -> Result<Option<Syntax>, I::Stop> {
         while let Some(frame) = self.frames.last() {
             let Opening::Prefix(prefix) = frame.opening else {
                 self.items.push((datum, start));

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use wb_datum::Atom;
+use wb_datum::{Atom, written};
 
 use super::token::Token;
 use super::{Input, Reader};
@@ -52,15 +52,7 @@ impl<I: Input> Reader<'_, I> {
         let (start, kind) = (self.at - 1, if bytes { "byte string" } else { "string" });
         let Some(letter) = self.take() else { return Ok(None) };
         let code = match letter {
-            'a' => 7,
-            'b' => 8,
-            't' => 9,
-            'n' => 10,
-            'v' => 11,
-            'f' => 12,
-            'r' => 13,
-            'e' => 27,
-            '"' | '\'' | '\\' => letter.into(),
+            _ if let Some(meant) = written::unescape(letter) => meant.into(),
             '\n' => return Ok(None),
             '\r' => {
                 self.eat('\n');
@@ -98,7 +90,8 @@ impl<I: Input> Reader<'_, I> {
 
     /// Reads from one to `most` digits.
     pub(super) fn digits(&mut self, radix: u32, most: usize) -> Option<u32> {
-        let digits = std::iter::from_fn(|| self.take_if(|next| next.is_digit(radix))?.to_digit(radix));
+        let digits =
+            std::iter::from_fn(|| self.take_if(|next| next.is_digit(radix))?.to_digit(radix));
         digits.take(most).reduce(|value, digit| value.saturating_mul(radix).saturating_add(digit))
     }
 
@@ -118,7 +111,8 @@ impl<I: Input> Reader<'_, I> {
                 return Ok(Token::Atom(Atom::String(text)));
             }
             if !self.eat('\n') {
-                return self.cut_short(3, format!("found end-of-file before terminating `{terminator}`"));
+                return self
+                    .cut_short(3, format!("found end-of-file before terminating `{terminator}`"));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use wb_datum::{Atom, Symbol, symbol};
+use wb_datum::{Atom, Symbol, symbol, written};
 
 use super::nesting::{Opening, Prefix, Sequence};
 use super::{Extension, Input, Meaning, Reader};
@@ -130,10 +130,7 @@ impl<I: Input> Reader<'_, I> {
         match self.meaning() {
             None | Some(Meaning::Terminating) => true,
             Some(Meaning::NonTerminating) => false,
-            Some(Meaning::Like(next)) => {
-                matches!(next, '(' | ')' | '[' | ']' | '{' | '}' | '"' | ',' | '\'' | '`' | ';')
-                    || is_space(next)
-            }
+            Some(Meaning::Like(next)) => written::is_delimiter(next),
         }
     }
 
@@ -194,7 +191,11 @@ impl<I: Input> Reader<'_, I> {
         Ok(self.run(extension, self.start)?.map_or(Token::Comment, Token::Extension))
     }
 
-    pub(super) fn run(&mut self, extension: Extension, start: usize) -> Result<Option<Syntax>, I::Stop> {
+    pub(super) fn run(
+        &mut self,
+        extension: Extension,
+        start: usize,
+    ) -> Result<Option<Syntax>, I::Stop> {
         let made;
         (made, self.at) = self.input.run(extension, start..self.at)?;
         Ok(made)
