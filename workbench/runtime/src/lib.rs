@@ -11,6 +11,7 @@ mod context;
 mod define;
 mod error;
 mod heap;
+pub mod host;
 pub mod primitives;
 pub mod printer;
 mod value;
