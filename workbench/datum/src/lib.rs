@@ -11,7 +11,7 @@ mod symbol;
 pub mod written;
 
 pub use atom::{Atom, Opaque, RegexpLiteral};
-pub use number::{Number, NumberError};
+pub use number::{ArithmeticError, Number, NumberError, Rounding};
 pub use part::{Equivalence, Part, Shape};
 pub use span::{SourceId, Span};
 pub use symbol::Symbol;

@@ -297,7 +297,7 @@ impl Finite<'_> {
         let max_exponent = (digits.len() + self.denominator.map_or(0, str::len)) as i64 + 1100;
         let is_rounded_zero = self.denominator.is_some_and(|digits| digits.ends_with('#'));
         match self.exact_size(radix, max_exponent) {
-            Ok(size) => Ok(size.to_f64().value()),
+            Ok(size) => Ok(Number::from(size).to_f64()),
             Err(NumberError::TooLarge) => Ok(if scale < 0 { 0.0 } else { f64::INFINITY }),
             Err(NumberError::DivisionByZero) if is_rounded_zero => Ok(f64::INFINITY),
             Err(error) => Err(error),

@@ -6,14 +6,29 @@ use rustc_hash::FxHashMap;
 
 use crate::Primitive;
 
+mod arrays;
 mod memory;
+mod number;
+mod text;
 
 /// Every table. Two may share a group.
 static TABLES: &[&[Primitive]] = &[
     // Control, procedures and structures.
     memory::BASE,
     // Numbers and text.
-
+    number::arithmetic::BASE,
+    number::bits::BASE,
+    number::convert::BASE,
+    number::fixnum::FIXNUM,
+    number::flonum::FLONUM,
+    number::functions::BASE,
+    number::random::BASE,
+    text::bytes::BASE,
+    text::chars::BASE,
+    text::encoding::BASE,
+    text::strings::BASE,
+    text::strings::INTERNAL,
+    text::symbols::BASE,
     // Collections and equality.
 
     // Ports, files, reading and printing.

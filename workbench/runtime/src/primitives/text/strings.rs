@@ -1,0 +1,217 @@
+//! Strings: arrays of characters.
+
+use std::cmp::Ordering;
+
+use super::case;
+use crate::primitives::arrays::{self, Index, in_order};
+use crate::primitives::number::is_chain;
+use crate::{List, Rest, Result, Str, Value, primitives};
+
+primitives! {
+    pub static BASE in "#%base";
+
+    /// Whether a value is a string.
+    fn "string?"(_, value: Value<'v>) -> bool {
+        value.as_string().is_some()
+    }
+
+    /// A new string of these characters.
+    fn "string"(cx, items: Rest<'v, char>) -> Str<'v> {
+        cx.array(items.values().len(), items.iter())
+    }
+
+    /// A new string that repeats one character.
+    fn "make-string"(cx, len: Value<'v>, fill: Option<char>) -> Result<Str<'v>> {
+        arrays::make(cx, len, fill)
+    }
+
+    /// The number of characters.
+    fn "string-length"(_, string: Str<'v>) -> usize {
+        string.len()
+    }
+
+    /// A new string with a range of the characters of another.
+    fn "substring"(
+        cx, string: Str<'v>, start: Index<'v>, end: Option<Index<'v>>
+    ) -> Result<Str<'v>> {
+        arrays::slice(cx, string, Some(start), end)
+    }
+
+    /// A new string with the same characters.
+    fn "string-copy"(cx, string: Str<'v>) -> Str<'v> {
+        cx.array(string.len(), string.iter())
+    }
+
+    /// Copies a range of one string into another.
+    fn "string-copy!"(
+        cx, target: Value<'v>, at: Index<'v>, source: Str<'v>,
+        start: Option<Index<'v>>, end: Option<Index<'v>>
+    ) -> Result<()> {
+        arrays::copy(cx, target, at, source, start, end)
+    }
+
+    /// Changes every character.
+    fn "string-fill!"(cx, string: Value<'v>, fill: char) -> Result<()> {
+        arrays::mutable(cx, string)?.iter().for_each(|cell| cell.set(fill));
+        Ok(())
+    }
+
+    /// A new string that joins these.
+    fn "string-append"(cx, parts: Rest<'v, Str<'v>>) -> Result<Str<'v>> {
+        arrays::append(cx, parts.iter())
+    }
+
+    /// An immutable string with the same characters.
+    fn "string->immutable-string"(cx, string: Str<'v>) -> Str<'v> {
+        string.to_immutable(cx)
+    }
+
+    /// The characters as a list.
+    fn "string->list"(cx, string: Str<'v>) -> Value<'v> {
+        cx.list(string.iter().map(|item| cx.value(item)))
+    }
+
+    /// A new string of the characters in a list.
+    fn "list->string"(cx, list: List<'v>) -> Result<Str<'v>> {
+        list.iter().try_for_each(|item| cx.expect::<char>(item).map(drop))?;
+        Ok(cx.array(list.len(), list.iter().filter_map(Value::as_char)))
+    }
+
+    /// The character at an index.
+    fn "string-ref"(cx, string: Str<'v>, index: Value<'v>) -> Result<char> {
+        arrays::get_at(cx, string, index)
+    }
+
+    /// Changes the character at an index.
+    fn "string-set!"(cx, string: Value<'v>, index: Index<'v>, c: char) -> Result<()> {
+        arrays::set(cx, string, index, c)
+    }
+
+    /// An immutable string that joins these.
+    fn "string-append-immutable"(cx, parts: Rest<'v, Str<'v>>) -> Result<Str<'v>> {
+        Ok(arrays::append(cx, parts.iter())?.to_immutable(cx))
+    }
+
+    /// Whether strings are all equal.
+    fn "string=?"(_, first: Str<'v>, rest: Rest<'v, Str<'v>>) -> bool {
+        in_order(first, rest, Ordering::is_eq)
+    }
+
+    /// Whether strings strictly increase.
+    fn "string<?"(_, first: Str<'v>, rest: Rest<'v, Str<'v>>) -> bool {
+        in_order(first, rest, Ordering::is_lt)
+    }
+
+    /// Whether strings never decrease.
+    fn "string<=?"(_, first: Str<'v>, rest: Rest<'v, Str<'v>>) -> bool {
+        in_order(first, rest, Ordering::is_le)
+    }
+
+    /// Whether strings strictly decrease.
+    fn "string>?"(_, first: Str<'v>, rest: Rest<'v, Str<'v>>) -> bool {
+        in_order(first, rest, Ordering::is_gt)
+    }
+
+    /// Whether strings never increase.
+    fn "string>=?"(_, first: Str<'v>, rest: Rest<'v, Str<'v>>) -> bool {
+        in_order(first, rest, Ordering::is_ge)
+    }
+
+    /// Whether case-folded strings are all equal.
+    fn "string-ci=?"(_, first: Str<'v>, rest: Rest<'v, Str<'v>>) -> bool {
+        in_folded_order(first, rest, Ordering::is_eq)
+    }
+
+    /// Whether case-folded strings strictly increase.
+    fn "string-ci<?"(_, first: Str<'v>, rest: Rest<'v, Str<'v>>) -> bool {
+        in_folded_order(first, rest, Ordering::is_lt)
+    }
+
+    /// Whether case-folded strings never decrease.
+    fn "string-ci<=?"(_, first: Str<'v>, rest: Rest<'v, Str<'v>>) -> bool {
+        in_folded_order(first, rest, Ordering::is_le)
+    }
+
+    /// Whether case-folded strings strictly decrease.
+    fn "string-ci>?"(_, first: Str<'v>, rest: Rest<'v, Str<'v>>) -> bool {
+        in_folded_order(first, rest, Ordering::is_gt)
+    }
+
+    /// Whether case-folded strings never increase.
+    fn "string-ci>=?"(_, first: Str<'v>, rest: Rest<'v, Str<'v>>) -> bool {
+        in_folded_order(first, rest, Ordering::is_ge)
+    }
+
+    /// A new string in upper case.
+    fn "string-upcase"(_, text: String) -> String {
+        text.to_uppercase()
+    }
+
+    /// A new string in lower case.
+    fn "string-downcase"(_, text: String) -> String {
+        text.to_lowercase()
+    }
+
+    /// A new string in which each word has one capital.
+    fn "string-titlecase"(_, text: String) -> String {
+        case::title_words(&text)
+    }
+
+    /// A new string that stands for all cases of this one.
+    fn "string-foldcase"(_, string: Str<'v>) -> String {
+        folded(string).collect()
+    }
+}
+
+primitives! {
+    pub static INTERNAL in "#%internal";
+
+    /// The first index, from `start` on, at which a string holds another.
+    fn "%string-search"(_, string: Str<'v>, part: Str<'v>, start: usize) -> Option<usize> {
+        search(string, part, start)
+    }
+
+    /// Whether a string holds another at an index.
+    fn "%string-at?"(_, string: Str<'v>, part: Str<'v>, at: i64) -> bool {
+        usize::try_from(at).is_ok_and(|at| is_at(string, part, at))
+    }
+
+    /// The strings of a list, with a separator between each and the next.
+    fn "%string-join"(cx, parts: List<'v>, separator: Str<'v>) -> Result<Str<'v>> {
+        let parts = parts.iter().filter_map(Value::as_string);
+        arrays::append(cx, parts.flat_map(|part| [separator, part]).skip(1))
+    }
+}
+
+fn folded(string: Str<'_>) -> impl Iterator<Item = char> {
+    string.iter().flat_map(case::fold_fully)
+}
+
+fn in_folded_order<'v>(
+    first: Str<'v>,
+    rest: Rest<'v, Str<'v>>,
+    holds: impl Fn(Ordering) -> bool,
+) -> bool {
+    is_chain(first, rest.iter(), |x, y| Some(folded(*x).cmp(folded(*y))), holds)
+}
+
+fn is_at(string: Str<'_>, part: Str<'_>, at: usize) -> bool {
+    at + part.len() <= string.len() && string.range(at..at + part.len()).eq(part.iter())
+}
+
+/// Compares characters only where a rolling hash agrees, so that no input is quadratic.
+fn search(string: Str<'_>, part: Str<'_>, start: usize) -> Option<usize> {
+    const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
+    let push = |hash: u64, c: char| hash.wrapping_mul(BASE).wrapping_add(c.into());
+    let end = start.checked_add(part.len()).filter(|&end| end <= string.len())?;
+    let wanted = part.iter().fold(0, push);
+    let oldest_weight = BASE.wrapping_pow(part.len() as u32);
+    let mut hash = string.range(start..end).fold(0, push);
+    let mut at = start;
+    while hash != wanted || !is_at(string, part, at) {
+        let (oldest, next) = (string.get(at)?, string.get(at + part.len())?);
+        hash = push(hash, next).wrapping_sub(oldest_weight.wrapping_mul(oldest.into()));
+        at += 1;
+    }
+    Some(at)
+}
