@@ -5,6 +5,7 @@
 mod diagnostic;
 mod object;
 mod parse;
+mod pretty;
 mod scope;
 pub mod sexp;
 mod source;
@@ -12,6 +13,7 @@ mod source;
 pub use diagnostic::{Blame, Details, Diagnostic, Label, Place, Report, Severity, closest_name};
 pub use object::{Bracket, Items, Kind, Property, PropertyValue, Syntax, Tail};
 pub use parse::{Checkpoint, Element, Lexeme, Mark, Parse, Parser, Tree, TreeBuilder};
+pub use pretty::pretty;
 pub use scope::{Scope, ScopeSet, ScopeTable, introduced_scopes, introducing};
 pub use source::{Location, Position, Source, Sources};
 pub use wb_datum::{Atom, Equivalence, Number, Part, Shape, SourceId, Span, Symbol, symbol};

@@ -8,7 +8,7 @@ use crate::deep;
 impl Syntax {
     /// The same data without the scopes that are pending on it. Taking it apart is then free
     /// of work on scopes, for callers that ignore them.
-    pub(super) fn ignoring_scopes(&self) -> Syntax {
+    pub(crate) fn ignoring_scopes(&self) -> Syntax {
         Syntax { node: self.node.clone(), pending: Pending::NONE }
     }
 

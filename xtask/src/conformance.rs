@@ -1,0 +1,85 @@
+//! `cargo xtask conformance`: chooses the cases and what runs them.
+
+use std::path::{self, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use wb_conformance::{Case, Runner};
+
+use crate::project;
+
+/// The areas whose expectations are what plain Racket prints.
+const RACKET_AREAS: [&str; 7] =
+    ["library", "macros", "modules", "protocol", "reader", "runtime", "syntax-parse"];
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Directories of cases, or single cases [default: tests/conformance]
+    #[arg(value_name = "DIR")]
+    roots: Vec<PathBuf>,
+    /// Run only the cases whose path contains this text
+    #[arg(short, long, value_name = "TEXT")]
+    filter: Vec<String>,
+    /// Write the expectations of cases that have none
+    #[arg(long)]
+    bless: bool,
+    /// Run the Racket cases with the installed Racket instead of `wb`
+    #[arg(long, conflicts_with_all = ["gc_stress", "release", "wb"])]
+    oracle: bool,
+    /// Collect garbage as often as possible
+    #[arg(long)]
+    gc_stress: bool,
+    /// Use the release build of `wb` instead of the dev build
+    #[arg(long)]
+    release: bool,
+    /// Use this executable instead of building `wb`
+    #[arg(long, value_name = "PATH", conflicts_with = "release")]
+    wb: Option<PathBuf>,
+    /// The time that one run may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    timeout: u64,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let cases = options.cases()?;
+    ensure!(!cases.is_empty(), "no case matches");
+    let summary = options.runner()?.run(&cases);
+    println!("{summary}");
+    ensure!(summary.failures.is_empty(), "some cases failed");
+    Ok(())
+}
+
+impl Options {
+    fn cases(&self) -> Result<Vec<Case>> {
+        let mut cases = Vec::new();
+        for root in self.roots() {
+            cases.extend(Case::find(&root)?);
+        }
+        cases.retain(|case| project::is_selected(&case.path().to_string_lossy(), &self.filter));
+        if self.oracle {
+            cases.retain(|it| it.is_plain_run() && it.path().extension() == Some("rkt".as_ref()));
+        }
+        Ok(cases)
+    }
+
+    fn roots(&self) -> Vec<PathBuf> {
+        let all = project::root().join("tests/conformance");
+        match (self.roots.is_empty(), self.oracle) {
+            (false, _) => self.roots.clone(),
+            (true, false) => vec![all],
+            (true, true) => RACKET_AREAS.map(|area| all.join(area)).into(),
+        }
+    }
+
+    fn runner(&self) -> Result<Runner> {
+        let mut runner = match &self.wb {
+            Some(executable) => Runner::workbench(path::absolute(executable)?),
+            None if self.oracle => Runner::racket(),
+            None => Runner::workbench(project::build_wb(self.release)?),
+        };
+        runner.bless = self.bless;
+        runner.gc_stress = self.gc_stress;
+        runner.timeout = Duration::from_secs(self.timeout);
+        Ok(runner)
+    }
+}

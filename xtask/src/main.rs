@@ -1,0 +1,26 @@
+//! The project's chores, run as `cargo xtask`.
+
+mod bench;
+mod conformance;
+mod project;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Task {
+    /// Run conformance cases, with a cold cache and then a warm one
+    Conformance(conformance::Options),
+    /// Time `wb` and a peer on the same work
+    Bench(bench::Options),
+    #[command(hide = true)]
+    Stopwatch(bench::Stopwatch),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Conformance(options) => conformance::run(&options),
+        Task::Bench(options) => bench::run(&options),
+        Task::Stopwatch(stopwatch) => stopwatch.run(),
+    }
+}
