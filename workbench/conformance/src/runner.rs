@@ -110,7 +110,8 @@ impl Runner {
             .stdout(File::create(&stdout)?)
             .stderr(File::create(&stderr)?);
         let started = command.spawn();
-        let mut child = started.with_context(|| format!("cannot run {:?}", command.get_program()))?;
+        let mut child =
+            started.with_context(|| format!("cannot run {:?}", command.get_program()))?;
         let Some(status) = child.wait_timeout(self.timeout)? else {
             child.kill()?;
             child.wait()?;

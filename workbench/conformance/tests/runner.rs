@@ -56,7 +56,8 @@ fn each_difference_is_reported() -> anyhow::Result<()> {
             standard error lacks: boom
             standard error:
             other
-        2 passed, 3 failed"#]].assert_eq(&summary.replace(&format!("{}/", root.path().display()), ""));
+        2 passed, 3 failed"#]]
+    .assert_eq(&summary.replace(&format!("{}/", root.path().display()), ""));
     assert_eq!(fs::read_to_string(root.path().join("blessed.err"))?, "oops\n");
     Ok(())
 }

@@ -42,7 +42,9 @@ struct Form {
 impl Forms {
     fn measure(&mut self, syntax: &Syntax) -> usize {
         let (open, close, skipped) = match (syntax.kind(), syntax.bracket()) {
-            (Kind::Compound(Shape::List), _) if let Some(mark) = abbreviation(syntax) => (mark, "", 1),
+            (Kind::Compound(Shape::List), _) if let Some(mark) = abbreviation(syntax) => {
+                (mark, "", 1)
+            }
             (Kind::Compound(Shape::List | Shape::Dotted), Bracket::Round) => ("(", ")", 0),
             (Kind::Compound(Shape::List | Shape::Dotted), Bracket::Square) => ("[", "]", 0),
             (Kind::Compound(Shape::List | Shape::Dotted), Bracket::Curly) => ("{", "}", 0),
@@ -50,7 +52,8 @@ impl Forms {
             _ => return self.add(syntax.to_string(), Vec::new(), "", syntax.is_identifier()),
         };
         let bare = syntax.ignoring_scopes();
-        let mut items: Vec<_> = deep(|| bare.items().skip(skipped).map(|item| self.measure(&item)).collect());
+        let mut items: Vec<_> =
+            deep(|| bare.items().skip(skipped).map(|item| self.measure(&item)).collect());
         if let Some(tail) = bare.dotted_tail() {
             let tail = deep(|| self.measure(&tail));
             items.push(self.add(". ".to_owned(), vec![tail], "", false));
@@ -58,7 +61,13 @@ impl Forms {
         self.add(open.to_owned(), items, close, false)
     }
 
-    fn add(&mut self, open: String, items: Vec<usize>, close: &'static str, is_identifier: bool) -> usize {
+    fn add(
+        &mut self,
+        open: String,
+        items: Vec<usize>,
+        close: &'static str,
+        is_identifier: bool,
+    ) -> usize {
         let inside: usize = items.iter().map(|&item| self.0[item].width + 1).sum();
         let width = open.chars().count() + inside.saturating_sub(1) + close.len();
         self.0.push(Form { open, items, close, width, is_identifier });
@@ -82,7 +91,9 @@ fn header_length(head: &str, next: &Form) -> Option<usize> {
     match head {
         "module" | "module*" | "syntax-case" => Some(2),
         "let" if next.is_identifier => Some(2),
-        "lambda" | "λ" | "#%plain-lambda" | "when" | "unless" | "case" | "match" | "for" => Some(1),
+        "lambda" | "λ" | "#%plain-lambda" | "when" | "unless" | "case" | "match" | "for" => {
+            Some(1)
+        }
         "case-lambda" | "cond" | "#%module-begin" | "#%plain-module-begin" => Some(0),
         _ if starts(&["define", "let", "for/", "with-", "module+", "syntax-rules"]) => Some(1),
         _ if starts(&["begin"]) => Some(0),
@@ -107,7 +118,8 @@ impl Printer<'_> {
         let (on_first_line, indent) = if fits { (usize::MAX, 0) } else { self.layout(form, start) };
         let fills = !fits && form.items.iter().all(|&item| forms[item].items.is_empty());
         for (index, &item) in form.items.iter().enumerate() {
-            let closers = if index + 1 == form.items.len() { closers + form.close.len() } else { 0 };
+            let closers =
+                if index + 1 == form.items.len() { closers + form.close.len() } else { 0 };
             let has_room = self.column + 1 + forms[item].width + closers <= self.width;
             if index >= on_first_line && !(fills && has_room) {
                 self.new_line(indent);

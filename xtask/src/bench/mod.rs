@@ -51,7 +51,8 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let mut suites = suites::all()?;
     suites.retain_mut(|suite| {
-        let selected = |name| project::is_selected(&format!("{}/{name}", suite.name), &options.filters);
+        let selected =
+            |name| project::is_selected(&format!("{}/{name}", suite.name), &options.filters);
         suite.workloads.retain(|workload| selected(workload.name.clone()));
         !suite.workloads.is_empty()
     });

@@ -52,7 +52,9 @@ impl Table<'_> {
 
     fn judge(&self, target: Target) -> Option<bool> {
         let speed_ups = || self.rows.iter().filter_map(speed_up);
-        let largest = |figure: fn(&Figures) -> Option<f64>| self.rows.iter().filter_map(figure).reduce(f64::max);
+        let largest = |figure: fn(&Figures) -> Option<f64>| {
+            self.rows.iter().filter_map(figure).reduce(f64::max)
+        };
         let at_least = |name, figure: f64, bar| (name, figure, "at least", bar, figure >= bar);
         let at_most = |name, figure: f64, bar| (name, figure, "at most", bar, figure <= bar);
         let (name, figure, relation, bar, met) = match target {
@@ -67,8 +69,12 @@ impl Table<'_> {
                 let ratio = largest(|row| Some(row.wb.megabytes / row.peer?.megabytes))?;
                 at_most("most memory over the peer's", ratio, bar)
             }
-            Target::Megabytes(bar) => at_most("most MB", largest(|row| Some(row.wb.megabytes))?, bar),
-            Target::Growth(bar) => at_most("most growth at 10x size", largest(|row| row.growth)?, bar),
+            Target::Megabytes(bar) => {
+                at_most("most MB", largest(|row| Some(row.wb.megabytes))?, bar)
+            }
+            Target::Growth(bar) => {
+                at_most("most growth at 10x size", largest(|row| row.growth)?, bar)
+            }
         };
         let verdict = if met { "met" } else { "MISSED" };
         println!("- {name}: {} (target {relation} {bar}: {verdict})", rounded(figure));

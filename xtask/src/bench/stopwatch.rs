@@ -24,7 +24,10 @@ pub struct Cost {
 impl Cost {
     /// The faster time and the larger memory of two runs.
     pub fn merge(self, other: Cost) -> Cost {
-        Cost { seconds: self.seconds.min(other.seconds), megabytes: self.megabytes.max(other.megabytes) }
+        Cost {
+            seconds: self.seconds.min(other.seconds),
+            megabytes: self.megabytes.max(other.megabytes),
+        }
     }
 }
 

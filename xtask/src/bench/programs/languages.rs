@@ -15,7 +15,8 @@ pub fn crate_stacker(rng: &mut Rng, scale: usize) -> Program {
         lines.extend(phrase.split(' ').map(str::to_owned));
     }
     let language = include_str!("../../../../examples/source-stacker/stacker/main.rkt");
-    Program::from_lines("#lang stacker", &lines).with(&format!("{PEER_COLLECTIONS}/stacker/main.rkt"), language)
+    Program::from_lines("#lang stacker", &lines)
+        .with(&format!("{PEER_COLLECTIONS}/stacker/main.rkt"), language)
 }
 
 /// 10,000 lines of a stack language that is defined in a source file.
@@ -43,7 +44,8 @@ pub fn brainfuck(rng: &mut Rng, scale: usize) -> Program {
     while commands.len() < 20_000 * scale {
         commands += &(block(rng, 3) + ">");
     }
-    let lines: Vec<_> = commands.as_bytes().chunks(72).map(|line| String::from_utf8_lossy(line).into()).collect();
+    let lines: Vec<_> =
+        commands.as_bytes().chunks(72).map(|line| String::from_utf8_lossy(line).into()).collect();
     Program::from_lines("#lang reader \"tape.rkt\"", &lines)
         .with("tape.rkt", include_str!("../../../bench/support/tape.rkt"))
 }
@@ -95,6 +97,7 @@ fn infix(rng: &mut Rng, names: &[impl AsRef<str>], depth: usize) -> String {
         return operand(rng, names);
     }
     let (operator, shallower) = (pick(rng, &["+", "-", "*"]), rng.usize(..depth));
-    let joined = format!("{} {operator} {}", infix(rng, names, depth - 1), infix(rng, names, shallower));
+    let joined =
+        format!("{} {operator} {}", infix(rng, names, depth - 1), infix(rng, names, shallower));
     if chance(rng, 30) { format!("({joined})") } else { joined }
 }

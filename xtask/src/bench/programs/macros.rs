@@ -54,9 +54,12 @@ pub fn procedural_macros(rng: &mut Rng, scale: usize) -> Program {
 }
 
 fn group(rng: &mut Rng, index: usize) -> String {
-    let [first, second, third, ..] = shuffled(rng, ["width", "height", "depth", "mass", "price", "age"]);
-    let [one, two, three, four, ..] = shuffled(rng, ["idle", "ready", "busy", "held", "done", "lost"]);
-    let option = if index % 2 == 1 { format!(" #:modulo {}", rng.u32(100..1000)) } else { String::new() };
+    let [first, second, third, ..] =
+        shuffled(rng, ["width", "height", "depth", "mass", "price", "age"]);
+    let [one, two, three, four, ..] =
+        shuffled(rng, ["idle", "ready", "busy", "held", "done", "lost"]);
+    let option =
+        if index % 2 == 1 { format!(" #:modulo {}", rng.u32(100..1000)) } else { String::new() };
     let (stored, repeated, direct) = (formula(rng, 3), formula(rng, 1), formula(rng, 3));
     let count = rng.u32(2..=6);
     format!(
