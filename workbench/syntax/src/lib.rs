@@ -6,6 +6,7 @@ mod diagnostic;
 mod object;
 mod parse;
 mod pretty;
+pub mod pattern;
 mod scope;
 pub mod sexp;
 mod source;
@@ -14,6 +15,8 @@ pub use diagnostic::{Blame, Details, Diagnostic, Label, Place, Report, Severity,
 pub use object::{Bracket, Items, Kind, Property, PropertyValue, Syntax, Tail};
 pub use parse::{Checkpoint, Element, Lexeme, Mark, Parse, Parser, Tree, TreeBuilder};
 pub use pretty::pretty;
+pub use pattern::embedded::ToSyntax;
+pub use pattern::{Rules, Sequence};
 pub use scope::{Scope, ScopeSet, ScopeTable, introduced_scopes, introducing};
 pub use source::{Location, Position, Source, Sources};
 pub use wb_datum::{Atom, Equivalence, Number, Part, Shape, SourceId, Span, Symbol, symbol};
