@@ -32,7 +32,11 @@ fn ellipses_nest() {
             "(_ (key value ...) ... last)" => "(last (~@ key #(value ...)) ... (... ...))",
         },
         &["(m flat (1 2) () (3))", "(m cross (1 2) (x y))", "(m (a 1 2) (b) end)"],
-        expect![[""]],
+        expect![[r#"
+            (1 2 3)
+            (((1 x) (2 y)) (1 x y) (2 x y))
+            (end a #(1 2) b #() ...)
+        "#]],
     );
 }
 
@@ -45,7 +49,13 @@ fn tails_and_other_shapes() {
             "(_ #'else . rest)" => "(rest . rest)",
         },
         &["(m #(1 2 3) #&4 #s(point 5))", "(m (1 2 . 3))", "(m 7)", "(m #(7))", "(m else 1 2)"],
-        expect![[""]],
+        expect![[r#"
+            (#s(pair 3 5) #&(1 2) . 4)
+            ((1 2) 3 (1 2 . 3))
+            (() 7 7)
+            (() #(7) #(7))
+            ((1 2) 1 2)
+        "#]],
     );
 }
 
@@ -63,7 +73,24 @@ fn the_furthest_failure_is_reported() {
             "(let ())",
             "(let () a . b)",
         ],
-        expect![[""]],
+        expect![[r#"
+            let: bad syntax
+              expected an identifier or a parenthesised list: `5`
+              the form is `(let name:id ((x:id e:expr) ...) body ...+)`
+              the form is `(let ((x:id e:expr) ...) body ...+)`
+            let: bad syntax
+              expected an identifier: `2`
+              the form is `(let ((x:id e:expr) ...) body ...+)`
+            let: bad syntax
+              expected no more terms: `2`
+              the form is `(let name:id ((x:id e:expr) ...) body ...+)`
+            let: bad syntax
+              expected a term for `body` before the end of this: `(let ())`
+              the form is `(let ((x:id e:expr) ...) body ...+)`
+            let: bad syntax
+              expected a list without a dot: `b`
+              the form is `(let ((x:id e:expr) ...) body ...+)`
+        "#]],
     );
 }
 
@@ -106,7 +133,8 @@ fn rust_values_are_spliced() {
     let (text, rows, pair) = ("text", vec![vec![1, 2], vec![]], (true, 'c'));
     let (none, slice) = (None::<Syntax>, &[1.5, 2.5][..]);
     let form = syntax!("($text ($pair.0 $rows ...) ... $none ... ($slice $pair.1) ... $ . $text)");
-    expect![[""]].assert_eq(&form.to_string());
+    expect![[r#"("text" (#t 1 2) (#t) (1.5 #\c) (2.5 #\c) $ . "text")"#]]
+        .assert_eq(&form.to_string());
 }
 
 #[test]
@@ -131,5 +159,16 @@ fn arms_bind_rust_variables() {
     }
     let uses = ["(m else)", "(m 10)", "(m \"\")", "(m (a 1 2) (b))", "(m -1)"];
     let results = uses.map(|text| show(describe(&mut Context, &read(text))));
-    expect![[""]].assert_eq(&results.concat());
+    expect![[r#"
+        otherwise
+        (big 10)
+        string
+        (a b (2 1 2) (0))
+        m: bad syntax
+          expected `else` or a natural number or a string or a parenthesised list: `-1`
+          the form is `(m #'else)`
+          the form is `(m n:nat)`
+          the form is `(m _:str)`
+    "#]]
+    .assert_eq(&results.concat());
 }
