@@ -20,6 +20,10 @@ pub(crate) enum Fault {
     Exception { kind: Exn, message: String, named: bool, extra: Option<Root> },
     /// Any value, as `raise` takes it.
     Raise(Root),
+    /// The end of the run, with this status.
+    Exit(u8),
+    /// A procedure to call, after which the primitive is to be tried again.
+    Retry(Root),
 }
 
 /// One of Racket's exception structure types.
@@ -94,6 +98,16 @@ impl Error {
         Error(Box::new(Fault::Raise(cx.root(value))))
     }
 
+    /// Ends the run with `status`.
+    pub fn exit(status: u8) -> Error {
+        Error(Box::new(Fault::Exit(status)))
+    }
+
+    /// Has the machine call `thunk`, and then the failed primitive with the same arguments.
+    pub fn retry_after<'v>(cx: Cx<'v>, thunk: Value<'v>) -> Error {
+        Error(Box::new(Fault::Retry(cx.root(thunk))))
+    }
+
     /// Blames `name` in place of the running primitive, unless a name has been given.
     pub fn who(self, name: impl Display) -> Error {
         self.prefixed(format_args!("{name}: "))
@@ -146,6 +160,8 @@ impl Display for Error {
         match &*self.0 {
             Fault::Exception { message, .. } => f.write_str(message),
             Fault::Raise(_) => f.write_str("uncaught exception"),
+            Fault::Exit(status) => write!(f, "exit with status {status}"),
+            Fault::Retry(_) => f.write_str("a port needs its procedure to be called"),
         }
     }
 }

@@ -12,6 +12,8 @@ mod define;
 mod error;
 mod heap;
 pub mod host;
+pub mod path;
+pub mod port;
 pub mod primitives;
 pub mod printer;
 mod value;

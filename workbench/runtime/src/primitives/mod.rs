@@ -4,9 +4,13 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+pub use io::print::CURRENT_PRINT;
+pub use io::system::{ARGUMENTS, arguments};
+
 use crate::Primitive;
 
 mod arrays;
+mod io;
 mod memory;
 mod number;
 mod text;
@@ -32,6 +36,16 @@ static TABLES: &[&[Primitive]] = &[
     // Collections and equality.
 
     // Ports, files, reading and printing.
+    io::files::BASE,
+    io::files::INTERNAL,
+    io::input::BASE,
+    io::input::INTERNAL,
+    io::output::BASE,
+    io::paths::BASE,
+    io::ports::BASE,
+    io::ports::INTERNAL,
+    io::print::BASE,
+    io::system::BASE,
 ];
 
 /// Every built-in primitive.

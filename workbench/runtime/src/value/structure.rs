@@ -200,6 +200,23 @@ impl<'v> StructType<'v> {
         self.layout().visibility == Visibility::Prefab
     }
 
+    /// The shortest key that names this type as a prefab, such as `point` or `(point3 point 2)`.
+    pub fn prefab_key(self, cx: Cx<'v>) -> Value<'v> {
+        let mut key = Vec::new();
+        for level in self.lineage().rev() {
+            let layout = level.layout();
+            key.push(level.name().value());
+            key.extend((level != self).then(|| Value::index(layout.initialised)));
+            if layout.automatic > 0 {
+                key.push(cx.list([Value::index(layout.automatic), level.slots().at(AUTOMATIC)]));
+            }
+            let mutable = (0..layout.initialised).filter(|&field| !layout.immutable[field]);
+            let mutable: Vec<_> = mutable.map(Value::index).collect();
+            key.extend((!mutable.is_empty()).then(|| cx.vector(&mutable).value()));
+        }
+        if let [name] = key[..] { name } else { cx.list(key) }
+    }
+
     /// The value that this type or an ancestor gives to `property`.
     pub fn property(self, property: Property<'v>) -> Option<Value<'v>> {
         let mut entries = self.slots().at(PROPERTIES).items().filter_map(Value::as_pair);
