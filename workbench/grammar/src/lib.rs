@@ -40,13 +40,12 @@ mod scanner;
 
 pub use offside::{Blocks, Misaligned, Offside};
 pub use parser::{
-    Ambiguity, Associativity, Builder, Event, Grammar, GrammarError, Parser, Phrase, Problem, Role,
-    Rule, Shape, SyntaxError, Term, TokenKind, Tree, cut, splice,
+    Ambiguity, Associativity, Builder, Event, Grammar, GrammarError, Lalr, LalrAction, LalrState,
+    Parser, Phrase, Problem, Role, Rule, Shape, SyntaxError, Term, TokenKind, Tree, cut, splice,
 };
 pub use reader::{Reader, ReaderError};
 pub use scanner::{
-    Lexicon, LexiconError, Lookahead, Mode, Pattern, Scan, Scanner, Switch, Token, TokenRule,
-    Tokens,
+    Lexicon, LexiconError, Mode, Pattern, Scan, Scanner, Switch, Token, TokenRule, Tokens,
 };
 
 /// Numbers distinct values in the order that they arrive.

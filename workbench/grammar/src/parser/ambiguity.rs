@@ -121,7 +121,7 @@ type Phrase = (Symbol, Range<usize>);
 
 /// The phrases nearest the top of a reading, each before those inside it.
 fn phrases(forest: &Forest, bnf: &Bnf, reading: Reading) -> Vec<Phrase> {
-    let mut nodes: Vec<NodeId> = reading.element.into_iter().chain([reading.rest]).collect();
+    let mut nodes: Vec<NodeId> = reading.children().collect();
     let mut phrases = Vec::new();
     for index in 0..MAX_NODES {
         let Some(&id) = nodes.get(index) else { break };
@@ -133,9 +133,7 @@ fn phrases(forest: &Forest, bnf: &Bnf, reading: Reading) -> Vec<Phrase> {
             }
             _ => {}
         }
-        nodes.extend(
-            forest.best(id).into_iter().flat_map(|r| r.element.into_iter().chain([r.rest])),
-        );
+        nodes.extend(forest.best(id).into_iter().flat_map(Reading::children));
     }
     phrases.sort_by_key(|(_, tokens)| (tokens.start, std::cmp::Reverse(tokens.end)));
     phrases

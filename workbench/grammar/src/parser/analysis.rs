@@ -5,8 +5,8 @@ use petgraph::algo::{kosaraju_scc, toposort};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
 
+use super::TokenKind;
 use super::bnf::{Bnf, Element, Item};
-use super::{GrammarError, TokenKind};
 
 /// A graph whose nodes are the nonterminals.
 type Graph = DiGraph<(), ()>;
@@ -23,10 +23,12 @@ pub struct Analysis {
     pub open: Vec<bool>,
     /// Whether a parser could go on reducing for ever without taking a token.
     pub can_spin: bool,
+    /// A rule that has no phrases, and not merely because it needs another such rule.
+    pub endless: Option<usize>,
 }
 
 impl Analysis {
-    pub fn new(bnf: &Bnf) -> Result<Analysis, GrammarError> {
+    pub fn new(bnf: &Bnf) -> Analysis {
         let count = bnf.nonterminals.len();
         let mut analysis = Analysis {
             uses: graph(bnf, |_| true),
@@ -34,6 +36,7 @@ impl Analysis {
             first: vec![FixedBitSet::with_capacity(bnf.kinds()); count],
             open: vec![false; count],
             can_spin: false,
+            endless: None,
         };
         // Components come after those they use, so each needs a fixed point only of its own.
         for component in kosaraju_scc(&analysis.uses) {
@@ -43,12 +46,11 @@ impl Analysis {
             component.iter().for_each(|node| analysis.open[node.index()] = open);
 
             let endless = component.iter().filter(|node| analysis.shortest[node.index()].is_none());
-            if let Some(rule) = endless.map(|node| bnf.nonterminals[node.index()].rule).min() {
-                return Err(GrammarError::EndlessRule(rule, bnf.rules[rule]));
-            }
+            let endless = endless.map(|node| bnf.nonterminals[node.index()].rule).min();
+            analysis.endless = analysis.endless.or(endless);
         }
         analysis.can_spin = analysis.has_cycle_or_hidden_left_recursion(bnf);
-        Ok(analysis)
+        analysis
     }
 
     /// Brings the facts about `nonterminal` up to date, and says whether they changed.

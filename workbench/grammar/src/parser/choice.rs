@@ -9,6 +9,7 @@
 //! best. A comparison skips the nodes that both sides share, and so costs only as much as
 //! they differ.
 
+use smallvec::SmallVec;
 use std::cmp::Ordering;
 use wb_syntax::deep;
 
@@ -52,18 +53,25 @@ impl Judge<'_> {
 
     fn deliberate(&mut self, node: NodeId) -> bool {
         self.forest[node].verdict = Verdict::Deliberating;
-        let (mut best, mut other) = (None, None);
+        let mut candidates = SmallVec::<[(u32, u32); 4]>::new();
         let mut next = self.forest.newest_reading(node);
         let is_leaf = next.is_none();
         while let Some(index) = next {
             next = self.forest.older_reading(index);
             let reading = self.forest.reading(index);
-            if reading.element.is_none_or(|element| self.decide(element))
-                && self.decide(reading.rest)
-            {
-                let wins = best.is_none_or(|best| self.beats(reading, self.forest.reading(best)));
-                other = if wins { best.replace(index) } else { Some(index) };
+            if reading.children().all(|child| self.decide(child)) {
+                let last = reading.children().rfind(|&child| !self.forest[child].is_empty());
+                candidates.push((index, last.map_or(0, |last| self.forest[last].last_depth)));
             }
+        }
+        // The last token alone rules out most readings, and its depth is at hand.
+        let least = candidates.iter().map(|&(_, depth)| depth).min().unwrap_or(0);
+        self.forest[node].last_depth =
+            least + u32::from(is_open(self.table, self.forest[node].label));
+        let (mut best, mut other) = (None, None);
+        for (index, depth) in candidates {
+            let wins = depth == least && best.is_none_or(|best| self.beats(index, best));
+            other = if wins { best.replace(index).or(other) } else { Some(index) };
         }
         let found = is_leaf || best.is_some();
         self.decided += u32::from(found);
@@ -72,16 +80,15 @@ impl Judge<'_> {
         found
     }
 
-    fn beats(&mut self, challenger: Reading, holder: Reading) -> bool {
-        let sides = [challenger, holder];
+    fn beats(&mut self, challenger: u32, holder: u32) -> bool {
+        let sides = [challenger, holder].map(|index| self.forest.reading(index));
         self.by_depth(sides).then_with(|| self.by_choices(sides)).is_lt()
     }
 
     fn by_depth(&mut self, sides: [Reading; 2]) -> Ordering {
         let forest = &*self.forest;
         let push = |stack: &mut Vec<_>, reading: Reading, depth: u32| {
-            let children = reading.element.into_iter().chain([reading.rest]);
-            let with_tokens = children.filter(|&child| forest[child].start < forest[child].end);
+            let with_tokens = reading.children().filter(|&child| !forest[child].is_empty());
             stack.extend(with_tokens.map(|child| (child, depth)));
         };
         for (stack, reading) in self.depths.iter_mut().zip(sides) {
@@ -99,9 +106,7 @@ impl Judge<'_> {
             let side = usize::from(breadth(forest, right.0) > breadth(forest, left.0));
             let (node, depth) = [left, right][side];
             self.depths[side].pop();
-            let open = matches!(forest[node].label, Label::Phrase(nonterminal)
-                if self.table.bnf.is_rule(nonterminal as usize)
-                    && self.table.analysis.open[nonterminal as usize]);
+            let open = is_open(self.table, forest[node].label);
             if let Some(reading) = forest.best(node) {
                 push(&mut self.depths[side], reading, depth + u32::from(open));
             }
@@ -112,7 +117,7 @@ impl Judge<'_> {
     fn by_choices(&mut self, sides: [Reading; 2]) -> Ordering {
         let forest = &*self.forest;
         let push = |stack: &mut Vec<_>, reading: Reading| {
-            stack.extend([reading.rest].into_iter().chain(reading.element).map(Pending::Node));
+            stack.extend(reading.children().rev().map(Pending::Node));
         };
         for (stack, reading) in self.choices.iter_mut().zip(sides) {
             stack.clear();
@@ -149,4 +154,9 @@ impl Judge<'_> {
 fn breadth(forest: &Forest, id: NodeId) -> impl Ord {
     let node = &forest[id];
     (!matches!(node.label, Label::Token | Label::Settled), node.end - node.start, id)
+}
+
+fn is_open(table: &Table, label: Label) -> bool {
+    let Label::Phrase(nonterminal) = label else { return false };
+    table.bnf.is_rule(nonterminal as usize) && table.analysis.open[nonterminal as usize]
 }

@@ -33,12 +33,26 @@ pub struct Node {
     /// An index into `Forest::readings`.
     newest: Option<u32>,
     pub verdict: Verdict,
+    /// Once it is decided, the number of open rules from here down to its last token.
+    pub last_depth: u32,
+}
+
+impl Node {
+    pub fn is_empty(&self) -> bool {
+        self.start == self.end
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Reading {
     pub element: Option<NodeId>,
     pub rest: NodeId,
+}
+
+impl Reading {
+    pub fn children(self) -> impl DoubleEndedIterator<Item = NodeId> {
+        self.element.into_iter().chain([self.rest])
+    }
 }
 
 /// How far the choice among a node's readings has got.
@@ -72,7 +86,14 @@ impl Forest {
 
     pub fn add(&mut self, label: Label, start: u32, end: u32) -> NodeId {
         let id = NodeId(NonZeroU32::MIN.saturating_add(self.nodes.len() as u32));
-        self.nodes.push(Node { label, start, end, newest: None, verdict: Verdict::Unseen });
+        self.nodes.push(Node {
+            label,
+            start,
+            end,
+            newest: None,
+            verdict: Verdict::Unseen,
+            last_depth: 0,
+        });
         id
     }
 
@@ -132,13 +153,12 @@ impl Forest {
         while let Some(node) = pending.pop() {
             match (self[node].label, self.best(node)) {
                 (Label::Settled, _) => {}
-                (_, Some(Reading { element, rest })) => {
+                (_, Some(reading)) => {
                     if let Verdict::Decided(Some(best), Some(other)) = self[node].verdict {
                         let readings = [best, other].map(|index| self.reading(index));
                         ambiguity::note(self, bnf, node, readings, &mut stack.ambiguities);
                     }
-                    pending.push(rest);
-                    pending.extend(element);
+                    pending.extend(reading.children().rev());
                 }
                 (Label::Rest(end), None) => {
                     stack.moves.push(bnf.positions[end as usize].production as Move);

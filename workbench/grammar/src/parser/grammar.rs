@@ -77,7 +77,7 @@ pub enum Term {
     /// This, with the children of each rule in it standing in for that rule's node.
     Splice(Box<Term>),
     /// This, binding as tightly as the named operator. Without it, an alternative binds as
-    /// tightly as its last token that has a precedence.
+    /// tightly as its last token.
     Precedence(Box<Term>, Symbol),
 }
 

@@ -222,7 +222,7 @@ impl<'a> Lowering<'a> {
                     Step::Bind(level) => declared = Some(level),
                     Step::Match(element, role) => {
                         if let Element::Token(kind) = element {
-                            implied = bnf.token_level(kind).or(implied);
+                            implied = bnf.token_level(kind);
                         }
                         (position.next, position.role) = (Some(element), role);
                         bnf.positions.push(std::mem::replace(&mut position, blank.clone()));

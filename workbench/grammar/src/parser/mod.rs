@@ -10,11 +10,13 @@ mod ambiguity;
 mod analysis;
 mod bnf;
 mod choice;
+mod closure;
 mod error;
 mod foresight;
 mod forest;
 mod grammar;
 mod graph;
+mod lalr;
 mod lower;
 mod recovery;
 mod stack;
@@ -30,6 +32,7 @@ use self::analysis::Analysis;
 pub use self::error::{Problem, SyntaxError};
 use self::foresight::Foresight;
 pub use self::grammar::{Associativity, Grammar, GrammarError, Rule, Shape, Term, cut, splice};
+pub use self::lalr::{Lalr, LalrAction, LalrState};
 use self::recovery::{Edit, Recovery};
 use self::stack::{Failure, Stack};
 use self::table::Table;
@@ -69,7 +72,10 @@ impl Parser {
     /// Checks a grammar and makes its parser.
     pub fn new(grammar: &Grammar) -> Result<Parser, GrammarError> {
         let bnf = lower::lower(grammar)?;
-        let analysis = Analysis::new(&bnf)?;
+        let analysis = Analysis::new(&bnf);
+        if let Some(rule) = analysis.endless {
+            return Err(GrammarError::EndlessRule(rule, bnf.rules[rule]));
+        }
         let rules = grammar.rules.iter().map(|rule| (rule.name, rule.shape)).collect();
         Ok(Parser { table: Table::new(bnf, analysis), foresight: Foresight::default(), rules })
     }

@@ -3,16 +3,13 @@
 //! The full tables of a large grammar would take seconds to make, but a program visits few of
 //! their states. A cell that precedence does not settle keeps all its actions.
 
-use std::cmp::Ordering;
-
 use fixedbitset::FixedBitSet;
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+use super::TokenKind;
 use super::analysis::Analysis;
 use super::bnf::{Bnf, Element, Item};
-use super::{Associativity, TokenKind};
+use super::closure::{Closure, Kernel};
 use crate::Interner;
 
 /// The offset of a row in the table.
@@ -34,12 +31,6 @@ pub enum Action {
 /// The actions of a cell that has several: any shift, and then reductions in written order.
 pub type Actions = SmallVec<[Action; 4]>;
 
-/// The items that a state was entered with, in order, each with the tokens that may follow it.
-type Kernel = Vec<(Item, FixedBitSet)>;
-
-/// The nonterminals that may begin in a state, each with the tokens that may follow it.
-type Predictions = IndexMap<usize, FixedBitSet, FxBuildHasher>;
-
 pub struct Table {
     pub bnf: Bnf,
     pub analysis: Analysis,
@@ -49,15 +40,15 @@ pub struct Table {
     kinds: usize,
     width: usize,
     kernels: Interner<Kernel>,
-    predictions: Vec<Predictions>,
+    closures: Vec<Closure>,
 }
 
 impl Table {
     pub fn new(bnf: Bnf, analysis: Analysis) -> Table {
         // The helpers that enter the rules come last, and are never reduced.
         let (kinds, width) = (bnf.kinds(), bnf.kinds() + bnf.nonterminals.len() - bnf.rules.len());
-        let (conflicts, cells, kernels, predictions) = Default::default();
-        Table { bnf, analysis, conflicts, cells, kinds, width, kernels, predictions }
+        let (conflicts, cells, kernels, closures) = Default::default();
+        Table { bnf, analysis, conflicts, cells, kinds, width, kernels, closures }
     }
 
     /// The state that begins a whole input matching `rule`.
@@ -87,50 +78,18 @@ impl Table {
         self.kernels[state as usize / self.width].iter().map(|&(item, _)| item)
     }
 
-    fn items(&self, state: State) -> impl Iterator<Item = (Item, &FixedBitSet)> {
-        let row = state as usize / self.width;
-        let predicted = self.predictions[row].iter().flat_map(|(&nonterminal, follow)| {
-            self.bnf.beginnings(nonterminal).map(move |item| (item, follow))
-        });
-        self.kernels[row].iter().map(|(item, follow)| (*item, follow)).chain(predicted)
-    }
-
     fn state(&mut self, kernel: Kernel) -> State {
         let (row, new) = self.kernels.insert_full(kernel);
         if new {
-            self.predictions.push(self.predict(&self.kernels[row]));
+            self.closures.push(Closure::new(&self.bnf, &self.analysis, &self.kernels[row]));
             self.cells.resize((row + 1) * self.width, Action::Unknown);
         }
         (row * self.width) as State
     }
 
-    fn predict(&self, kernel: &Kernel) -> Predictions {
-        let mut predictions = Predictions::default();
-        let mut pending: Vec<(Item, Result<&FixedBitSet, usize>)> =
-            kernel.iter().map(|(item, follow)| (*item, Ok(follow))).collect();
-        let mut follow = FixedBitSet::with_capacity(self.kinds);
-        while let Some((item, outer)) = pending.pop() {
-            let Some(Element::Nonterminal(inner)) = self.bnf.positions[item].next else { continue };
-            follow.clear();
-            if self.analysis.add_first(&self.bnf, item + 1, &mut follow) {
-                follow.union_with(outer.unwrap_or_else(|predicted| &predictions[predicted]));
-            }
-            let entry = predictions.entry(inner);
-            let index = entry.index();
-            let known = entry.or_insert_with(|| FixedBitSet::with_capacity(self.kinds));
-            if !follow.is_subset(known) {
-                known.union_with(&follow);
-                pending.extend(self.bnf.beginnings(inner).map(|item| (item, Err(index))));
-            }
-        }
-        predictions
-    }
-
     /// The state after `element`, if `state` can take it.
     fn successor(&mut self, state: State, element: Element) -> Option<State> {
-        let before = self.items(state).filter(|i| self.bnf.positions[i.0].next == Some(element));
-        let mut kernel: Kernel = before.map(|(item, follow)| (item + 1, follow.clone())).collect();
-        kernel.sort_unstable_by_key(|&(item, _)| item);
+        let kernel = self.closures[state as usize / self.width].after(&self.bnf, element);
         (!kernel.is_empty()).then(|| self.state(kernel))
     }
 
@@ -145,22 +104,8 @@ impl Table {
     #[cold]
     fn fill_action(&mut self, state: State, token: TokenKind) -> Action {
         let shift = self.successor(state, Element::Token(token));
-        let finished = self.items(state).filter_map(|(item, follow)| {
-            let position = &self.bnf.positions[item];
-            (position.next.is_none() && follow.contains(token.index()))
-                .then_some(position.production)
-        });
-        let mut finished: Vec<usize> = finished.collect();
-        finished.sort_unstable();
-
-        let mut may_shift = true;
-        if shift.is_some() {
-            finished.retain(|&production| {
-                let (shift, reduce) = self.precedence(production, token);
-                may_shift &= shift;
-                reduce
-            });
-        }
+        let closure = &self.closures[state as usize / self.width];
+        let (may_shift, finished) = closure.options(&self.bnf, token, shift.is_some());
         let shift = shift.filter(|_| may_shift).map(Action::Shift);
         let reductions = finished.into_iter().map(|production| Action::Reduce(production as u32));
         let actions: Actions = shift.into_iter().chain(reductions).collect();
@@ -174,16 +119,5 @@ impl Table {
         };
         self.cells[state as usize + token.index()] = action;
         action
-    }
-
-    /// Whether precedence allows shifting `token`, and whether it allows reducing `production`.
-    fn precedence(&self, production: usize, token: TokenKind) -> (bool, bool) {
-        let levels = self.bnf.productions[production].level.zip(self.bnf.token_level(token));
-        let Some((behind, ahead)) = levels else { return (true, true) };
-        match (behind.cmp(&ahead), self.bnf.levels[ahead]) {
-            (Ordering::Less, _) | (Ordering::Equal, Associativity::Right) => (true, false),
-            (Ordering::Greater, _) | (Ordering::Equal, Associativity::Left) => (false, true),
-            (Ordering::Equal, Associativity::None) => (false, false),
-        }
     }
 }

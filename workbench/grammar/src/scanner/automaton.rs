@@ -95,7 +95,8 @@ impl Automaton {
 
     /// Whether more text could lengthen the match. If not, there is no need to wait for any.
     pub fn can_go_on(&self, state: State) -> bool {
-        self.states[state as usize / self.width].iter().any(|rule| rule.1 != Regex::EMPTY)
+        let rules = || self.states[state as usize / self.width].iter();
+        state != DEAD && rules().any(|rule| rule.1 != Regex::EMPTY)
     }
 
     pub fn step(&mut self, state: State, c: char) -> State {

@@ -14,7 +14,7 @@ mod tokens;
 use rustc_hash::FxHashSet;
 use wb_datum::{Symbol, symbol};
 
-use self::automaton::{Automaton, DEAD, Run, State, decode};
+use self::automaton::{Automaton, Run, State, decode};
 use self::derivative::{Regex, Regexes};
 pub use self::lexicon::{Lexicon, LexiconError, Switch, TokenRule};
 use self::lower::Lowering;
@@ -66,23 +66,6 @@ pub enum Scan {
         /// The mode's first rule for it.
         rule: Option<usize>,
     },
-}
-
-/// Bytes that a scanner can look at without consuming them, such as those of a port.
-pub trait Lookahead {
-    /// What can go wrong in fetching them.
-    type Error;
-
-    /// The bytes from the current position on: at least `wanted`, unless the input ends first.
-    fn peek(&mut self, wanted: usize) -> Result<&[u8], Self::Error>;
-}
-
-impl Lookahead for &[u8] {
-    type Error = std::convert::Infallible;
-
-    fn peek(&mut self, _wanted: usize) -> Result<&[u8], Self::Error> {
-        Ok(self)
-    }
 }
 
 impl Scanner {
@@ -151,33 +134,26 @@ impl Scanner {
         Tokens::new(self, text)
     }
 
-    /// Finds the match at the front of `input`, asking for no more bytes than it must.
-    pub fn scan<I: Lookahead>(
+    /// Finds the match at the front of `bytes`. Unless they are all that is left of the input,
+    /// it may need more to decide, and then gives `None`. It never waits for more than it must.
+    #[inline]
+    pub fn scan(
         &mut self,
         mode: Mode,
         line_start: bool,
-        input: &mut I,
-    ) -> Result<Scan, I::Error> {
-        let mut run = self.begin(mode, line_start, 0);
-        let mut wanted = 1;
-        loop {
-            let bytes = input.peek(wanted)?;
-            if bytes.is_empty() {
-                return Ok(Scan::End { rule: self.end_rule(mode) });
-            }
-            let complete = bytes.len() < wanted;
-            self.automaton.advance(&mut run, bytes, complete);
-            let over = run.state == DEAD || !self.automaton.can_go_on(run.state);
-            if complete || over && run.read > 0 {
-                return Ok(match run.rule() {
-                    Some(rule) => {
-                        Scan::Match { rule, length: self.lexeme(rule, &bytes[..run.end]) }
-                    }
-                    None => Scan::Mismatch { examined: run.read },
-                });
-            }
-            wanted = bytes.len() + 1;
+        bytes: &[u8],
+        complete: bool,
+    ) -> Option<Scan> {
+        if bytes.is_empty() {
+            return complete.then(|| Scan::End { rule: self.end_rule(mode) });
         }
+        let mut run = self.begin(mode, line_start, 0);
+        self.automaton.advance(&mut run, bytes, complete);
+        let decided = complete || run.read > 0 && !self.automaton.can_go_on(run.state);
+        decided.then(|| match run.rule() {
+            Some(rule) => Scan::Match { rule, length: self.lexeme(rule, &bytes[..run.end]) },
+            None => Scan::Mismatch { examined: run.read },
+        })
     }
 
     /// The first rule of `mode` that would match empty text, if lexemes could be empty.

@@ -1,7 +1,7 @@
 //! Random scanners agree with a matcher that tries every split.
 
 use fastrand::Rng;
-use wb_grammar::{Lexicon, Lookahead, Mode, Pattern, Scan, Scanner, Token, TokenRule};
+use wb_grammar::{Lexicon, Mode, Pattern, Scan, Scanner, Token, TokenRule};
 
 const ALPHABET: [char; 4] = ['a', 'b', '\n', 'λ'];
 
@@ -78,17 +78,6 @@ fn naive_match(lexicon: &Lexicon, text: &str, line_start: bool) -> Option<(usize
     })
 }
 
-/// Gives no more bytes than it is asked for.
-struct Trickle<'a>(&'a [u8]);
-
-impl Lookahead for Trickle<'_> {
-    type Error = ();
-
-    fn peek(&mut self, wanted: usize) -> Result<&[u8], ()> {
-        Ok(&self.0[..wanted.min(self.0.len())])
-    }
-}
-
 #[test]
 fn tokens_agree_with_a_naive_matcher() {
     for seed in 0..600 {
@@ -106,8 +95,10 @@ fn tokens_agree_with_a_naive_matcher() {
                 assert_eq!(rule.map(|rule| (rule, range.len())), expected, "seed {seed}, {rest:?}");
                 assert!(rule.is_none_or(|rule| !unmatchable.contains(&rule)), "seed {seed}");
 
-                let piecemeal =
-                    scanner.scan(Mode::default(), line_start, &mut Trickle(rest.as_bytes()));
+                let piecemeal = (0..=rest.len()).find_map(|length| {
+                    let bytes = &rest.as_bytes()[..length];
+                    scanner.scan(Mode::default(), line_start, bytes, length == rest.len())
+                });
                 match (piecemeal.unwrap(), expected) {
                     (Scan::Match { rule, length }, _) => assert_eq!(Some((rule, length)), expected),
                     (Scan::Mismatch { examined }, None) => assert!(examined > 0),
