@@ -58,6 +58,11 @@ impl Symbol {
         ENTRIES[self.index()].interned
     }
 
+    /// The interned symbol with the same name.
+    pub fn interned(self) -> Symbol {
+        if self.is_interned() { self } else { Symbol::new(self.as_str()) }
+    }
+
     /// A small number that no other symbol has, for dense tables.
     #[inline]
     pub fn index(self) -> usize {

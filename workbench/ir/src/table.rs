@@ -33,6 +33,11 @@ impl<T> Table<T> {
         self.append(|table| table.extend(items))
     }
 
+    /// The items that have been added since there were `start`.
+    pub fn since(&self, start: usize) -> Run<T> {
+        Run(start as u32, self.0.len() as u32, PhantomData)
+    }
+
     /// Adds the items that `fill` pushes.
     #[inline]
     pub fn append(&mut self, fill: impl FnOnce(&mut Vec<T>)) -> Run<T> {

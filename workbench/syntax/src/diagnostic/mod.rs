@@ -45,6 +45,10 @@ pub struct Details {
     /// What compile-time code raised, to be raised again if other such code is waiting.
     #[serde(skip)]
     pub raised: Option<Opaque>,
+    /// Whether the expander has pointed it into the user's program.
+    pub located: bool,
+    /// Independent errors that were found with this one.
+    pub others: Vec<Diagnostic>,
 }
 
 /// How bad a diagnostic is.
@@ -109,6 +113,8 @@ impl Diagnostic {
             culprit: at.syntax(),
             form: None,
             raised: None,
+            located: false,
+            others: Vec::new(),
         }))
     }
 
@@ -127,6 +133,14 @@ impl Diagnostic {
         let name = form.symbol().or_else(|| form.head()?.symbol());
         let name = name.map_or("?", |name| name.as_str());
         Diagnostic::error(form, format!("{name}: {}", message.as_ref()))
+    }
+
+    /// The first of `diagnostics`, carrying the rest as its [`Details::others`].
+    pub fn together(diagnostics: Vec<Diagnostic>) -> Option<Diagnostic> {
+        let mut diagnostics = diagnostics.into_iter();
+        let mut first = diagnostics.next()?;
+        first.others.extend(diagnostics);
+        Some(first)
     }
 
     /// Points at one part of the syntax that was blamed.

@@ -170,6 +170,15 @@ impl Syntax {
             .then(|| std::array::from_fn(|_| items.next().expect("counted")))
     }
 
+    /// Whether any item is a keyword.
+    #[inline]
+    pub fn has_keyword(&self) -> bool {
+        match self.as_list().map(List::split) {
+            Some((own, None)) => own.iter().any(|item| item.keyword().is_some()),
+            _ => self.ignoring_scopes().items().any(|item| item.keyword().is_some()),
+        }
+    }
+
     /// What follows the dot, if this is a list that does not end in `()`.
     pub fn dotted_tail(&self) -> Option<Syntax> {
         self.as_list().is_some_and(|list| !list.proper).then(|| self.skip(self.len()))

@@ -1,0 +1,205 @@
+//! Words the expander's complaints, and collects them so that one run reports many.
+
+use wb_syntax::{Diagnostic, Items, Span, Symbol, Syntax, closest_name, symbol};
+
+use crate::{Expander, ModuleName, Result};
+
+/// More errors than this would bury the first.
+const MOST_ERRORS: usize = 50;
+
+impl Expander {
+    /// Records an error or a warning, and lets expansion go on.
+    pub fn report(&mut self, mut diagnostic: Diagnostic) {
+        let others = std::mem::take(&mut diagnostic.others);
+        let diagnostic = self.locate(diagnostic);
+        let repeats = |seen: &Diagnostic| {
+            seen.primary == diagnostic.primary && seen.message == diagnostic.message
+        };
+        if !diagnostic.is_error() {
+            self.warnings.push(diagnostic);
+        } else if !self.frame.halted && !self.frame.errors.iter().any(repeats) {
+            self.frame.errors.push(diagnostic);
+            self.frame.halted = self.frame.errors.len() >= MOST_ERRORS;
+        }
+        others.into_iter().for_each(|other| self.report(other));
+    }
+
+    /// Records an error after which the rest of the module would make no sense.
+    pub(crate) fn halt(&mut self, diagnostic: Diagnostic) {
+        self.report(diagnostic);
+        self.frame.halted = true;
+    }
+
+    /// Does `work`, and fails with the errors that it reports instead of keeping them.
+    pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Expander) -> Result<T>) -> Result<T> {
+        let earlier = std::mem::take(&mut self.frame.errors);
+        let result = work(self).map_err(|error| self.report(error));
+        let errors = std::mem::replace(&mut self.frame.errors, earlier);
+        match (Diagnostic::together(errors), result) {
+            (None, Ok(value)) => Ok(value),
+            (Some(errors), _) => {
+                self.frame.halted = false;
+                Err(errors)
+            }
+            (None, Err(())) => {
+                Err(Diagnostic::error(Span::NONE, "expansion stopped at an earlier error"))
+            }
+        }
+    }
+
+    /// Points an error into the user's program, and at the macro uses that led to it.
+    fn locate(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        const MOST_USES: usize = 4;
+        if std::mem::replace(&mut diagnostic.located, true) {
+            return diagnostic;
+        }
+        if self.sources.place(diagnostic.primary.span).is_none() {
+            diagnostic.primary.span = self.frame.place;
+        }
+        let Some(culprit) = diagnostic.culprit.clone() else { return diagnostic };
+        for (name, span) in self.steps.uses_behind(&culprit) {
+            let shown = |other: Span| {
+                other.source == span.source && span.start <= other.start && other.end <= span.end
+            };
+            let known = shown(diagnostic.primary.span)
+                || diagnostic.labels.iter().any(|it| it.span == span);
+            if !span.is_none() && !known && diagnostic.labels.len() < MOST_USES {
+                diagnostic = diagnostic.label(span, format!("in this use of `{name}`"));
+            }
+        }
+        diagnostic
+    }
+
+    /// Forgives later uses of the names that `failed` may have been meant to define.
+    pub(crate) fn excuse(&mut self, failed: &Syntax) {
+        let mut target = failed.get(1);
+        while let Some(stx) = target {
+            self.frame
+                .excused
+                .extend(stx.symbol().into_iter().chain(stx.items().filter_map(|it| it.symbol())));
+            target = stx.head();
+        }
+    }
+
+    /// Reports that `id` is unbound, unless an earlier error is to blame.
+    pub(crate) fn report_unbound(&mut self, id: &Syntax, message: String) {
+        if !self.frame.halted && id.symbol().is_none_or(|name| !self.frame.excused.contains(&name))
+        {
+            let error = self.explain_unbound(id, Diagnostic::error(id, message));
+            self.report(error);
+        }
+    }
+
+    /// Adds the likeliest reason that `id` is unbound: a wrong phase, hygiene or a misspelling.
+    pub(crate) fn explain_unbound(&mut self, id: &Syntax, error: Diagnostic) -> Diagnostic {
+        let Some(name) = id.symbol() else { return error };
+        let phase = self.frame.phase;
+        let home = self.frame.home.name;
+        let has_base = matches!(self.binding_in_context(symbol!("#%app"), id, phase), Ok(Some(_)));
+        for other in [phase.saturating_sub(1), phase.saturating_add(1)] {
+            let Ok(Some(binding)) = self.binding_of(id, other) else { continue };
+            let from = self
+                .nominal_source(id, other)
+                .filter(|_| matches!(binding, crate::Binding::Global(_)));
+            let is_foreign = id.shift() != 0;
+            let import = |from: ModuleName| from.as_required_by(home);
+            return error.help(match (from, other < phase) {
+                (Some(from), true) if from != home => format!(
+                    "`{name}` is imported for run time, but this code runs at compile time; add `(require {})`",
+                    match phase {
+                        1 => format!("(for-syntax {})", import(from)),
+                        _ => format!("(for-meta {phase} {})", import(from)),
+                    }
+                ),
+                (_, true) if !has_base => "this code runs at compile time; add `(require (for-syntax racket/base))`".to_owned(),
+                (Some(_), true) => format!("`{name}` is defined for run time, but this code runs at compile time; define it with `define-for-syntax`"),
+                (None, true) => format!("`{name}` is a run-time variable, but this code runs at compile time; put it in a template"),
+                (Some(from), false) if is_foreign => format!(
+                    "the module that made this syntax runs at compile time; add `(require (for-template {}))` to it",
+                    import(from)
+                ),
+                (Some(from), false) if from != home => {
+                    format!("`{name}` is imported only for compile time; add `(require {})`", import(from))
+                }
+                (_, false) => format!("`{name}` exists only at compile time, and this code runs after that"),
+            });
+        }
+        if phase > 0 && !has_base {
+            return error
+                .help("this code runs at compile time; add `(require (for-syntax racket/base))`");
+        }
+        let hidden = self.frame.home.namespace.borrow().names.get(&name).and_then(|entries| {
+            entries
+                .candidates
+                .iter()
+                .map(|it| it.value)
+                .find(|it| it.from == home && !it.span.is_none())
+        });
+        if let Some(hidden) = hidden {
+            return error.label(
+                hidden.span,
+                format!("this `{name}` is private to the macro that introduced it"),
+            );
+        }
+        if let Some(help) = self.driver.explain_absence(name) {
+            return error.help(help);
+        }
+        let visible = self.visible_names(id, phase);
+        match closest_name(name.as_str(), visible.iter().map(|name| name.as_str())) {
+            Some(similar) => error.help(format!("did you mean `{similar}`?")),
+            None => error,
+        }
+    }
+}
+
+/// The complaint about a form that does not have the shape `expected`.
+pub(crate) fn bad_syntax(form: &Syntax, expected: &str) -> Diagnostic {
+    Diagnostic::in_form(form, "bad syntax").caption(format!("expected {expected}"))
+}
+
+/// The items of `form` after its head, of which there must be at least `least`.
+pub(crate) fn operands(form: &Syntax, least: usize) -> Result<Items<'_>> {
+    if form.is_pair() && !form.is_list() {
+        return Err(Diagnostic::in_form(form, "bad syntax (illegal use of `.')"));
+    }
+    if !form.is_list() || form.len() <= least {
+        let name = form.head().unwrap_or_else(|| form.clone());
+        let parts = if least == 1 { "part" } else { "parts" };
+        return Err(match least {
+            0 => bad_syntax(form, &format!("`({name} ...)`")),
+            _ => bad_syntax(form, &format!("at least {least} {parts} after `{name}`")),
+        });
+    }
+    let mut items = form.items();
+    items.next();
+    Ok(items)
+}
+
+/// The name of `id`, a part of `form` that must be an identifier.
+#[inline]
+pub(crate) fn name_of(form: &Syntax, id: &Syntax) -> Result<Symbol> {
+    id.symbol().ok_or_else(|| Diagnostic::in_form(form, "not an identifier").at_part(id))
+}
+
+pub(crate) fn ambiguous(name: Symbol, at: &Syntax) -> Diagnostic {
+    Diagnostic::error(at, format!("{name}: identifier's binding is ambiguous"))
+        .note("two bindings could apply, and neither has all the scopes of the other")
+}
+
+pub(crate) fn out_of_context(name: Symbol, at: &Syntax) -> Diagnostic {
+    Diagnostic::error(at, format!("{name}: identifier used out of context"))
+        .note("a macro has moved it outside the form that binds it")
+}
+
+pub(crate) fn imported_twice(
+    name: Symbol,
+    at: &Syntax,
+    first: ModuleName,
+    second: ModuleName,
+) -> Diagnostic {
+    Diagnostic::error(at, "module: identifier already required").caption(format!(
+        "`{name}` comes from both {} and {}",
+        first.short(),
+        second.short()
+    ))
+}

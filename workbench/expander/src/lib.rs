@@ -1,0 +1,136 @@
+//! Turns syntax objects into the core language, for every language alike.
+//!
+//! The expander owns bindings, phases, modules and the core forms. It reads no file and runs
+//! no code by itself: both go through a [`Driver`].
+//!
+//! Names used throughout:
+//!
+//! - `stx` is any syntax object, `id` an identifier, and `form` a list that a keyword heads.
+//! - A *phase* counts levels of compile time: a macro used at phase 0 runs at phase 1.
+//! - A *shift* is how many phases above its own a module is being used.
+//! - A *library* is a module with one instance for all phases, whose names mean the same at
+//!   each and whose definitions are evaluated on demand.
+
+mod binding;
+mod core_form;
+mod driver;
+mod emit;
+mod errors;
+mod expression;
+mod frame;
+mod macros;
+mod module;
+mod reify;
+mod store;
+mod top_level;
+
+use std::rc::Rc;
+
+pub use binding::{Binding, Global};
+use binding::{Homes, Locals};
+pub use core_form::CoreForm;
+pub use driver::Driver;
+pub use emit::Code;
+use frame::Frame;
+use macros::StepLog;
+pub use macros::{
+    CompileTimeValue, ContextKind, DefinitionContext, NativeMacro, Stops, Transformer,
+};
+pub use module::{
+    Export, Import, Module, ModuleKind, ModuleName, ModulePath, ModuleSource, NativeItem, Offer,
+    Phases, Provision, Requirement, VariableNames,
+};
+use rustc_hash::FxHashMap;
+pub use store::{Index, Unstorable};
+pub use top_level::{TopLevel, TopLevelForms};
+use wb_ir::Variable;
+use wb_syntax::{Diagnostic, Sources};
+
+/// A level of compile time, or a difference between two.
+pub type Phase = i8;
+
+/// The outcome of a step that can find a fault in the program.
+pub type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// Expands modules, and answers the questions that their macros ask.
+pub struct Expander {
+    driver: Rc<dyn Driver>,
+    sources: Rc<Sources>,
+    /// The bounds that turn a runaway macro into an error.
+    pub limits: Limits,
+    modules: FxHashMap<ModuleName, Rc<Module>>,
+    /// The modules that each module declares directly.
+    submodules: FxHashMap<ModuleName, Vec<ModuleName>>,
+    homes: Homes,
+    locals: Locals,
+    library_macros: FxHashMap<Variable, CompileTimeValue>,
+    scope_names: store::ScopeNames,
+    steps: StepLog,
+    /// The expansion in progress. One that loads a module waits on the Rust stack.
+    frame: Box<Frame>,
+    warnings: Vec<Diagnostic>,
+    /// Numbers the things that need only be told apart.
+    serial: u32,
+}
+
+/// How much work the expansion of one module may take.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Macro steps, beyond one for each byte of the module's source.
+    pub macro_steps: usize,
+    /// How deep expressions may nest.
+    pub nesting: usize,
+    /// Items in the form that one macro step gives.
+    pub form_length: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { macro_steps: 5_000_000, nesting: 500_000, form_length: 16_000_000 }
+    }
+}
+
+impl Expander {
+    /// An expander that knows only the module `'#%core`.
+    pub fn new(driver: Rc<dyn Driver>, sources: Rc<Sources>) -> Expander {
+        let mut homes = Homes::default();
+        let frame = Box::new(Frame::new(homes.open(ModuleName::core(), ModuleKind::Library)));
+        let mut expander = Expander {
+            driver,
+            sources,
+            limits: Limits::default(),
+            modules: FxHashMap::default(),
+            submodules: FxHashMap::default(),
+            homes,
+            locals: Locals::default(),
+            library_macros: FxHashMap::default(),
+            scope_names: store::ScopeNames::default(),
+            steps: StepLog::default(),
+            frame,
+            warnings: Vec::new(),
+            serial: 0,
+        };
+        expander.declare_core();
+        expander
+    }
+
+    /// What runs compile-time code and finds modules.
+    pub fn driver(&self) -> Rc<dyn Driver> {
+        Rc::clone(&self.driver)
+    }
+
+    /// The texts that spans point into.
+    pub fn sources(&self) -> &Rc<Sources> {
+        &self.sources
+    }
+
+    /// The warnings reported so far, oldest first.
+    pub fn warnings(&mut self) -> &mut Vec<Diagnostic> {
+        &mut self.warnings
+    }
+
+    fn next_serial(&mut self) -> u32 {
+        self.serial += 1;
+        self.serial
+    }
+}

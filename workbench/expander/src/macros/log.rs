@@ -1,0 +1,50 @@
+//! Remembers which macro use made each scope, so that an error can tell how it came about.
+
+use rustc_hash::FxHashMap;
+use wb_syntax::{Scope, Span, Symbol, Syntax, symbol};
+
+/// The steps so far, in the order of their scopes.
+#[derive(Default)]
+pub(crate) struct StepLog(Vec<Record>);
+
+struct Record {
+    scope: Scope,
+    name: Symbol,
+    usage: Span,
+    /// The scopes of the macro's name, which tell what introduced the use in its turn.
+    context: wb_syntax::ScopeSet,
+}
+
+impl StepLog {
+    /// The scope for a step of the macro `id` on `usage`.
+    #[inline]
+    pub fn begin(&mut self, id: &Syntax, usage: &Syntax) -> Scope {
+        let (scope, name) = (Scope::fresh(), id.symbol().unwrap_or_else(|| symbol!("?")));
+        self.0.push(Record { scope, name, usage: usage.span(), context: id.scopes() });
+        scope
+    }
+
+    /// The macro uses that produced `stx`, innermost first.
+    pub fn uses_behind(&self, stx: &Syntax) -> impl Iterator<Item = (Symbol, Span)> {
+        let maker = |scopes: wb_syntax::ScopeSet| {
+            let mut records = scopes
+                .iter()
+                .filter_map(|scope| self.0.binary_search_by_key(&scope, |it| it.scope).ok());
+            records.next().map(|index| &self.0[index])
+        };
+        std::iter::successors(maker(stx.scopes()), move |record| maker(record.context))
+            .map(|it| (it.name, it.usage))
+    }
+
+    /// The macro that most of the latest steps used, preferring one that the user can see.
+    pub fn busiest(&self) -> Option<Symbol> {
+        const RECENT: usize = 1000;
+        let mut counts = FxHashMap::<Symbol, (bool, usize)>::default();
+        for record in self.0.iter().rev().take(RECENT) {
+            let count = counts.entry(record.name).or_default();
+            *count = (count.0 || !record.usage.is_none(), count.1 + 1);
+        }
+        let frequent = counts.into_iter().filter(|(_, count)| count.1 > RECENT / 50);
+        frequent.max_by_key(|&(name, count)| (count, name.as_str())).map(|(name, _)| name)
+    }
+}

@@ -1,0 +1,131 @@
+//! The top level, where `eval` works.
+//!
+//! It is a module that is never finished. Each form is expanded and run before the next is
+//! looked at, a name may be defined again, and an unbound name is taken to be defined later.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use wb_ir::Variable;
+use wb_syntax::{ScopeSet, Symbol, Syntax};
+
+use crate::binding::{Home, Rank};
+use crate::core_form::CoreForm;
+use crate::frame::Frame;
+use crate::macros::{Head, Site, Worklist};
+use crate::module::Declarations;
+use crate::reify::Listing;
+use crate::{Code, ContextKind, Expander, ModuleKind, ModuleName, Result};
+
+/// The bindings of one namespace.
+pub struct TopLevel {
+    home: Rc<Home>,
+    scopes: ScopeSet,
+    declarations: RefCell<Declarations>,
+}
+
+/// What is left of a form that is being evaluated.
+pub struct TopLevelForms(Worklist);
+
+impl TopLevel {
+    /// The module that its variables belong to.
+    pub fn name(&self) -> ModuleName {
+        self.home.name
+    }
+
+    /// `stx` in the lexical context of this namespace: `namespace-syntax-introduce`.
+    pub fn introduce(&self, stx: &Syntax) -> Syntax {
+        stx.add_scopes(self.scopes)
+    }
+
+    /// The variable that `name` refers to if nothing else binds it.
+    pub fn variable(&self, name: Symbol) -> Variable {
+        Variable { module: self.home.name.0, name, phase: 0 }
+    }
+}
+
+impl Expander {
+    /// An empty namespace, or one that sees the module in which `anchor` was written.
+    pub fn top_level(&mut self, anchor: Option<&Syntax>) -> TopLevel {
+        let name = ModuleName::numbered("top-level", self.next_serial());
+        let home = self.homes.open(name, ModuleKind::TopLevel);
+        let seen = anchor.into_iter().flat_map(|anchor| anchor.scopes().module_scopes());
+        let scopes = seen.fold(home.scopes(), ScopeSet::with);
+        let declarations =
+            RefCell::new(Declarations { module_scopes: scopes, ..Declarations::default() });
+        TopLevel { home, scopes, declarations }
+    }
+
+    /// Does `work` as if expanding a form of `top`.
+    pub fn at_top_level<T>(
+        &mut self,
+        top: &TopLevel,
+        work: impl FnOnce(&mut Expander) -> Result<T>,
+    ) -> Result<T> {
+        let mut frame = Frame::new(Rc::clone(&top.home));
+        frame.declarations = top.declarations.take();
+        frame.declarations.module_scopes = top.scopes;
+        self.in_frame(frame, |this| {
+            let result = work(this);
+            top.declarations.replace(std::mem::take(&mut this.frame.declarations));
+            result
+        })
+    }
+
+    /// Starts on `stx`, which must have the namespace's context already.
+    pub fn top_level_forms(&self, stx: Syntax) -> TopLevelForms {
+        TopLevelForms(Worklist::detached(stx))
+    }
+
+    /// The code of the next form, to be run before asking again, and whether it is the last.
+    /// Imports and macro definitions take effect here, and leave no code.
+    pub fn next_top_level(
+        &mut self,
+        top: &TopLevel,
+        forms: &mut TopLevelForms,
+    ) -> Result<(Rc<Code>, bool)> {
+        let (code, required) = self.at_top_level(top, |this| {
+            let (mut items, known) = (Vec::new(), this.frame.declarations.requirements.len());
+            if let Some(stx) = forms.0.next(this) {
+                this.frame.source =
+                    Some(this.sources.place(stx.span()).source).filter(|_| !stx.span().is_none());
+                this.module_form(stx, &mut forms.0, &mut items);
+            }
+            items.into_iter().for_each(|item| this.second_pass(item, None));
+            Ok((this.finish_unit(), this.frame.declarations.requirements[known..].to_vec()))
+        })?;
+        for requirement in required {
+            self.driver().instantiate(self, requirement.module, requirement.shift, 0)?;
+        }
+        Ok((code, forms.0.is_empty()))
+    }
+
+    /// Makes `name` refer to its top-level variable, whatever it meant before.
+    pub fn bind_top_level(&mut self, top: &TopLevel, name: Symbol) -> Result<()> {
+        let id = top.introduce(&Syntax::identifier(name));
+        self.at_top_level(top, |this| this.define_global(&id, false, Rank::Defined).map(drop))
+    }
+
+    /// The full expansion of a top-level form, which is not evaluated: `expand`.
+    pub fn expand_top_level(&mut self, top: &TopLevel, stx: Syntax) -> Result<Syntax> {
+        self.at_top_level(top, |this| {
+            let site =
+                Site { kind: ContextKind::TopLevel, name: None, inside: top.home.inside.into() };
+            let expanded =
+                this.capturing_lifts(|this| match this.expand_head(stx, site, &[])? {
+                    (form, Head::Core(CoreForm::Module)) => {
+                        let declared = this.frame.declarations.top_level_modules.clone();
+                        this.frame.declarations.listing = Some(Listing::default());
+                        let listed = this.submodule(&form, false);
+                        (
+                            this.frame.declarations.listing,
+                            this.frame.declarations.top_level_modules,
+                        ) = (None, declared);
+                        Ok(listed?.unwrap_or(form))
+                    }
+                    (form, _) => this.expand_fully(form, site),
+                })?;
+            Ok(expanded.array().map_or(expanded.clone(), |[_, only]| only))
+        })
+    }
+}
