@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Number, Symbol, written};
+use crate::{Number, RegexpLiteral, Symbol, written};
 
 /// A datum that holds no other.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,28 +74,6 @@ from_contents! {
     String: &str, String;
     Bytes: &[u8];
     Regexp: RegexpLiteral;
-}
-
-/// The text of a regular expression, not yet compiled.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RegexpLiteral {
-    /// The pattern, in UTF-8 unless it matches bytes.
-    pub pattern: Vec<u8>,
-    /// Whether it was written `#px`.
-    pub perl: bool,
-    /// Whether it matches bytes, as `#rx#"..."` does.
-    pub bytes: bool,
-}
-
-impl fmt::Display for RegexpLiteral {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.perl { "#px" } else { "#rx" })?;
-        if self.bytes {
-            written::bytes(&self.pattern).fmt(f)
-        } else {
-            written::string(String::from_utf8_lossy(&self.pattern).chars()).fmt(f)
-        }
-    }
 }
 
 /// A value that only its maker can look into. Two are equal if they are the same one.

@@ -6,12 +6,14 @@
 mod atom;
 mod number;
 mod part;
+pub mod regexp;
 mod span;
 mod symbol;
 pub mod written;
 
-pub use atom::{Atom, Opaque, RegexpLiteral};
+pub use atom::{Atom, Opaque};
 pub use number::{ArithmeticError, Number, NumberError, Rounding};
 pub use part::{Equivalence, Part, Shape};
+pub use regexp::RegexpLiteral;
 pub use span::{SourceId, Span};
 pub use symbol::Symbol;

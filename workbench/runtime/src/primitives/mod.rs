@@ -13,6 +13,7 @@ mod arrays;
 mod io;
 mod memory;
 mod number;
+mod regexp;
 mod text;
 
 /// Every table. Two may share a group.
@@ -23,10 +24,16 @@ static TABLES: &[&[Primitive]] = &[
     number::arithmetic::BASE,
     number::bits::BASE,
     number::convert::BASE,
+    number::convert::INTERNAL,
     number::fixnum::FIXNUM,
     number::flonum::FLONUM,
     number::functions::BASE,
+    number::functions::INTERNAL,
     number::random::BASE,
+    regexp::BASE,
+    regexp::replace::BASE,
+    regexp::search::BASE,
+    regexp::search::INTERNAL,
     text::bytes::BASE,
     text::chars::BASE,
     text::encoding::BASE,

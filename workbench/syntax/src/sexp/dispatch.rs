@@ -176,8 +176,8 @@ impl<I: Input> Reader<'_, I> {
             invalid => return Ok(invalid),
         };
         let regexp = RegexpLiteral { pattern, perl, bytes };
-        match self.input.check(&regexp) {
-            Ok(()) => Ok(Token::Atom(Atom::Regexp(Rc::new(regexp)))),
+        match regexp.parse() {
+            Ok(_) => Ok(Token::Atom(Atom::Regexp(Rc::new(regexp)))),
             Err(problem) => self.refuse(problem),
         }
     }

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::ops::Range;
 
-use wb_datum::{RegexpLiteral, Span};
+use wb_datum::Span;
 
 use crate::{Diagnostic, Source, Syntax};
 
@@ -61,11 +61,6 @@ pub trait Input {
         range: Range<usize>,
     ) -> Result<(Option<Syntax>, usize), Self::Stop> {
         Ok((None, range.end))
-    }
-
-    /// What is wrong with a regular expression, if this input can tell.
-    fn check(&mut self, _regexp: &RegexpLiteral) -> Result<(), String> {
-        Ok(())
     }
 }
 

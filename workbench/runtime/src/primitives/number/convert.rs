@@ -77,6 +77,15 @@ primitives! {
     }
 }
 
+primitives! {
+    pub static INTERNAL in "#%internal";
+
+    /// The digits of an exact number in a radix from 2 to 36.
+    fn "%digits"(_, number: Number, radix: u8) -> Option<String> {
+        number.in_radix(radix.clamp(2, 36).into())
+    }
+}
+
 /// Whether an optional argument is the second of two symbols.
 fn is_second<'v>(cx: Cx<'v>, choice: Option<Value<'v>>, names: [&str; 2]) -> Result<bool> {
     let Some(choice) = choice else { return Ok(false) };

@@ -1,5 +1,6 @@
 //! Powers, logarithms and trigonometry, and the complex operations as far as they stay real.
 
+use std::cmp::Ordering;
 use std::f64::consts::PI;
 
 use wb_datum::{ArithmeticError, Number};
@@ -111,6 +112,28 @@ primitives! {
     fn "make-polar"(_, magnitude: Real, angle: Real) -> Result<Number> {
         let is_real = magnitude.0 == Number::Int(0) || angle.0 == Number::Int(0);
         if is_real { Ok(magnitude.0) } else { Err(complex()) }
+    }
+}
+
+primitives! {
+    pub static INTERNAL in "#%internal";
+
+    /// The hyperbolic tangent of a float.
+    fn "%tanh"(_, x: f64) -> f64 {
+        x.tanh()
+    }
+
+    /// The greatest integer power of a base that is at most a positive exact number.
+    fn "%floor-log"(_, number: Number, base: Number) -> Result<Number> {
+        if base.compare(&Number::Int(2)).is_none_or(Ordering::is_lt) {
+            return Err(Error::contract("the base is less than 2"));
+        }
+        let estimate = (number.ln()?.to_f64() / base.to_f64().ln()).floor() as i64;
+        let mut exponent = estimate.saturating_add(1);
+        while base.pow(&exponent.into())?.compare(&number).is_some_and(Ordering::is_gt) {
+            exponent -= 1;
+        }
+        Ok(exponent.into())
     }
 }
 

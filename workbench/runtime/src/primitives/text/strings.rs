@@ -166,14 +166,20 @@ primitives! {
 primitives! {
     pub static INTERNAL in "#%internal";
 
-    /// The first index, from `start` on, at which a string holds another.
-    fn "%string-search"(_, string: Str<'v>, part: Str<'v>, start: usize) -> Option<usize> {
-        search(string, part, start)
+    /// Whether a string holds another.
+    fn "%string-contains?"(_, text: String, part: String) -> bool {
+        text.contains(&part)
+    }
+
+    /// The pieces of a string that lie between runs of ASCII white space.
+    fn "%string-words"(cx, text: String) -> Value<'v> {
+        cx.list(text.split_ascii_whitespace().map(|word| cx.string(word)))
     }
 
     /// Whether a string holds another at an index.
     fn "%string-at?"(_, string: Str<'v>, part: Str<'v>, at: i64) -> bool {
-        usize::try_from(at).is_ok_and(|at| is_at(string, part, at))
+        let Ok(at) = usize::try_from(at) else { return false };
+        at + part.len() <= string.len() && string.range(at..at + part.len()).eq(part.iter())
     }
 
     /// The strings of a list, with a separator between each and the next.
@@ -193,25 +199,4 @@ fn in_folded_order<'v>(
     holds: impl Fn(Ordering) -> bool,
 ) -> bool {
     is_chain(first, rest.iter(), |x, y| Some(folded(*x).cmp(folded(*y))), holds)
-}
-
-fn is_at(string: Str<'_>, part: Str<'_>, at: usize) -> bool {
-    at + part.len() <= string.len() && string.range(at..at + part.len()).eq(part.iter())
-}
-
-/// Compares characters only where a rolling hash agrees, so that no input is quadratic.
-fn search(string: Str<'_>, part: Str<'_>, start: usize) -> Option<usize> {
-    const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
-    let push = |hash: u64, c: char| hash.wrapping_mul(BASE).wrapping_add(c.into());
-    let end = start.checked_add(part.len()).filter(|&end| end <= string.len())?;
-    let wanted = part.iter().fold(0, push);
-    let oldest_weight = BASE.wrapping_pow(part.len() as u32);
-    let mut hash = string.range(start..end).fold(0, push);
-    let mut at = start;
-    while hash != wanted || !is_at(string, part, at) {
-        let (oldest, next) = (string.get(at)?, string.get(at + part.len())?);
-        hash = push(hash, next).wrapping_sub(oldest_weight.wrapping_mul(oldest.into()));
-        at += 1;
-    }
-    Some(at)
 }
