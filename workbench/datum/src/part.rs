@@ -43,4 +43,6 @@ pub enum Equivalence {
     Eqv,
     /// By `equal?`.
     Equal,
+    /// By `equal-always?`, under which mutable data is equal only to itself.
+    Always,
 }

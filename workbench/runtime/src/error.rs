@@ -177,6 +177,22 @@ impl<'v> Cx<'v> {
             .value(self, "given", given)
     }
 
+    /// As [`Cx::wrong_type`], for `args[index]`, showing the other arguments too.
+    #[cold]
+    pub fn wrong_argument(self, expected: &str, index: usize, args: &[Value<'v>]) -> Error {
+        let error = self.wrong_type(expected, args[index]);
+        let (position, others) = (index + 1, [&args[..index], &args[index + 1..]].concat());
+        if others.is_empty() {
+            return error;
+        }
+        let suffix = match (position % 100, position % 10) {
+            (11..=13, _) | (_, 0 | 4..) => "th",
+            (_, last) => ["st", "nd", "rd"][last - 1],
+        };
+        let error = error.field("argument position", format_args!("{position}{suffix}"));
+        error.values(self, "other arguments", &others)
+    }
+
     /// Racket's "index is out of range", for one item of a `kind` that holds `len` items.
     #[cold]
     pub fn out_of_range(

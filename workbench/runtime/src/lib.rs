@@ -9,6 +9,7 @@
 
 mod context;
 mod define;
+mod equality;
 mod error;
 mod heap;
 pub mod host;
@@ -16,6 +17,7 @@ pub mod path;
 pub mod port;
 pub mod primitives;
 pub mod printer;
+mod table;
 mod value;
 mod vm;
 
@@ -24,8 +26,10 @@ pub use define::{
     Arity, Body, Constant, FromValue, Function, IntoStep, IntoValue, OrFalse, Param, Parameter,
     Primitive, Rest, Resume, ResumeValues, Step,
 };
+pub use wb_datum::Equivalence;
 pub use error::{Error, Exn, Result};
 pub use heap::Root;
+pub use table::{Entry, Retention, Table};
 pub use value::{
     Array, Boxed, Bytes, Callable, Element, FlVector, FxVector, Handle, Instance, Items, Keyword,
     List, MutablePair, Native, Object, Pair, Procedure, Property, Slots, Str, StructType, Sym,

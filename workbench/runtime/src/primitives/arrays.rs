@@ -66,16 +66,21 @@ pub(crate) fn make<'v, T: Item>(
 /// The element at an index.
 #[inline]
 pub(crate) fn get<'v, T: Item>(cx: Cx<'v>, array: Array<'v, T>, index: Index<'v>) -> Result<T> {
-    array.get(index.at).ok_or_else(|| out_of_range::<T>(cx, array.value(), index, array.len()))
+    array.get(index.at).ok_or_else(|| out_of_range(cx, T::ARRAY, array.value(), index, array.len()))
 }
 
 /// As [`get`], for the primitives that show the array when the index is of the wrong type.
 #[inline]
 pub(crate) fn get_at<'v, T: Item>(cx: Cx<'v>, array: Array<'v, T>, index: Value<'v>) -> Result<T> {
-    let index = cx.expect(index).map_err(|error| {
-        error.field("argument position", "2nd").values(cx, "first argument", &[array.value()])
-    })?;
-    get(cx, array, index)
+    get(cx, array, index_into(cx, array.value(), index)?)
+}
+
+/// Converts the second argument to an index, or else shows the first.
+#[inline]
+pub(crate) fn index_into<'v>(cx: Cx<'v>, container: Value<'v>, index: Value<'v>) -> Result<Index<'v>> {
+    cx.expect(index).map_err(|error| {
+        error.field("argument position", "2nd").values(cx, "first argument", &[container])
+    })
 }
 
 /// Changes the element at an index.
@@ -88,14 +93,15 @@ pub(crate) fn set<'v, T: Item>(
 ) -> Result<()> {
     let cells = mutable(cx, array)?;
     let cell = cells.get(index.at);
-    cell.ok_or_else(|| out_of_range::<T>(cx, array, index, cells.len()))?.set(item);
+    cell.ok_or_else(|| out_of_range(cx, T::ARRAY, array, index, cells.len()))?.set(item);
     Ok(())
 }
 
+/// The error for an index into a `container` of this `kind` that has `len` items.
 #[cold]
-fn out_of_range<'v, T: Item>(cx: Cx<'v>, array: Value<'v>, index: Index<'v>, len: usize) -> Error {
-    let error = cx.out_of_range(T::ARRAY, array, printer::error_text(cx, index.value), len);
-    if len == 0 { error.value(cx, T::ARRAY, array) } else { error }
+pub(crate) fn out_of_range<'v>(cx: Cx<'v>, kind: &str, container: Value<'v>, index: Index<'v>, len: usize) -> Error {
+    let error = cx.out_of_range(kind, container, printer::error_text(cx, index.value), len);
+    if len == 0 { error.value(cx, kind, container) } else { error }
 }
 
 /// The elements of an argument that must be a mutable array.
@@ -112,7 +118,19 @@ pub(crate) fn range<'v, T: Item>(
     start: Option<Index<'v>>,
     end: Option<Index<'v>>,
 ) -> Result<Range<usize>> {
-    let len = array.len();
+    bounds(cx, T::ARRAY, array.value(), array.len(), start, end)
+}
+
+/// As [`range`], for any `container` of this `kind` that has `len` items.
+#[inline]
+pub(crate) fn bounds<'v>(
+    cx: Cx<'v>,
+    kind: &str,
+    container: Value<'v>,
+    len: usize,
+    start: Option<Index<'v>>,
+    end: Option<Index<'v>>,
+) -> Result<Range<usize>> {
     let (from, to) = (start.map_or(0, |start| start.at), end.map_or(len, |end| end.at));
     let error =
         match (start, end) {
@@ -126,7 +144,7 @@ pub(crate) fn range<'v, T: Item>(
                 .field("starting index", from),
             _ => return Ok(from..to),
         };
-    Err(error.field("valid range", format_args!("[0, {len}]")).value(cx, T::ARRAY, array))
+    Err(error.field("valid range", format_args!("[0, {len}]")).value(cx, kind, container))
 }
 
 /// A new array with a range of the elements of another.

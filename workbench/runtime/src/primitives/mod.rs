@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 pub use io::print::CURRENT_PRINT;
 pub use io::system::{ARGUMENTS, arguments};
 
-use crate::Primitive;
+use crate::{Primitive, Value};
 
 mod arrays;
+mod collections;
 mod io;
 mod memory;
 mod number;
@@ -41,7 +42,26 @@ static TABLES: &[&[Primitive]] = &[
     text::strings::INTERNAL,
     text::symbols::BASE,
     // Collections and equality.
-
+    collections::cell::BASE,
+    collections::equality::BASE,
+    collections::equality::INTERNAL,
+    collections::graph::BASE,
+    collections::hash::BASE,
+    collections::hash::CONSTRUCTORS,
+    collections::hash::INTERNAL,
+    collections::hash_entry::BASE,
+    collections::hash_entry::INTERNAL,
+    collections::hash_iteration::BASE,
+    collections::hash_iteration::INTERNAL,
+    collections::list::BASE,
+    collections::list::LIST,
+    collections::list::ORDINALS,
+    collections::pair::ACCESSORS,
+    collections::pair::BASE,
+    collections::sort::INTERNAL,
+    collections::vector::BASE,
+    collections::vector::INTERNAL,
+    collections::vector::VECTOR,
     // Ports, files, reading and printing.
     io::files::BASE,
     io::files::INTERNAL,
@@ -76,4 +96,10 @@ pub fn find(group: &str, name: &str) -> Option<&'static Primitive> {
         by_name
     });
     by_name.get(&(group, name)).copied()
+}
+
+/// A procedure of `'#%base` or `'#%internal`, for one primitive to call another.
+pub(crate) fn builtin<'v>(name: &str) -> Value<'v> {
+    let group = if name.starts_with('%') { "#%internal" } else { "#%base" };
+    Value::primitive(find(group, name).expect("the primitive is built in"))
 }

@@ -329,5 +329,6 @@ fn table_name(equivalence: Equivalence) -> &'static str {
         Equivalence::Eq => "hasheq",
         Equivalence::Eqv => "hasheqv",
         Equivalence::Equal => "hash",
+        Equivalence::Always => "hashalw",
     }
 }

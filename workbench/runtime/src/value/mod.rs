@@ -120,6 +120,9 @@ impl<'v> Value<'v> {
     /// The `undefined` of `racket/undefined`.
     pub const UNDEFINED: Self = Value::immediate(Immediate::Constant, 3);
 
+    /// Marks a slot or an argument as absent. No program sees it.
+    pub(crate) const VACANT: Self = Value::immediate(Immediate::Marker, 0x101);
+
     /// The least fixnum.
     pub const MIN_FIXNUM: i64 = i64::MIN >> 3;
     /// The greatest fixnum.
@@ -195,6 +198,12 @@ impl<'v> Value<'v> {
     pub fn as_primitive(self) -> Option<&'static Primitive> {
         // SAFETY: only `Value::primitive` makes an immediate of this type.
         Some(unsafe { &*(self.payload(Immediate::Primitive)? as *const Primitive) })
+    }
+
+    /// Whether this is in the heap. Any other value is equal only to itself.
+    #[inline(always)]
+    pub(crate) fn is_pointer(self) -> bool {
+        layout::is_pointer(self.0)
     }
 
     /// Whether this is anything but `#f`.

@@ -17,6 +17,7 @@ use crate::Cx;
 struct Name {
     text: Box<str>,
     hash: u64,
+    table_code: u64,
     interned: bool,
     unreadable: bool,
     /// The same name in syntax, once it has been needed there.
@@ -64,6 +65,12 @@ impl<'v> Sym<'v> {
     /// A hash that is the same in every run.
     pub fn hash_code(self) -> u64 {
         self.name().hash
+    }
+
+    /// The code that hash tables use, which decides their order.
+    #[inline]
+    pub(crate) fn table_code(self) -> u64 {
+        self.name().table_code
     }
 
     /// Whether reading its name gives this symbol.
@@ -168,6 +175,8 @@ impl<'v> Cx<'v> {
 
     fn new_name(self, text: &str, hash: u64, interned: bool, unreadable: bool) -> Rc<Name> {
         self.core.heap.charge_for_life(2 * size_of::<Name>() + text.len());
-        Rc::new(Name { text: text.into(), hash, interned, unreadable, symbol: Cell::new(None) })
+        let table_code = if interned { crate::equality::spelling_hash(text) } else { hash >> 4 };
+        let (text, symbol) = (text.into(), Cell::new(None));
+        Rc::new(Name { text, hash, table_code, interned, unreadable, symbol })
     }
 }

@@ -111,7 +111,7 @@ primitives! {
                 _ => Err(cx.wrong_type(LIMIT, limit)),
             },
             [_, _] => between(cx, &generator, &args),
-            _ => Err(wrong_argument(cx, Generator::expected(), 2, &args)),
+            _ => Err(cx.wrong_argument(Generator::expected(), 2, &args)),
         }
     }
 
@@ -170,23 +170,17 @@ fn is_limit(limit: i64) -> bool {
 fn between<'v>(cx: Cx<'v>, generator: &Generator, args: &[Value<'v>]) -> Result<Number> {
     let bound = |position: usize, expected: &str| {
         let bound = ExactInteger::from_value(args[position]).map(Number::from);
-        bound.ok_or_else(|| wrong_argument(cx, expected, position, args))
+        bound.ok_or_else(|| cx.wrong_argument(expected, position, args))
     };
     let min = bound(0, "exact-integer?")?;
     let max = bound(1, "(or/c exact-integer? pseudo-random-generator?)")?;
     match &max - &min {
         Number::Int(width) if is_limit(width) => Ok(&min + &generator.below(width).into()),
-        width if !width.is_positive() => Err(wrong_argument(cx, &format!("(>/c {min})"), 1, args)),
+        width if !width.is_positive() => Err(cx.wrong_argument(&format!("(>/c {min})"), 1, args)),
         _ => Err(Error::contract("difference between arguments is greater than 4294967087")
             .field("min", min)
             .field("max", max)),
     }
-}
-
-fn wrong_argument<'v>(cx: Cx<'v>, expected: &str, position: usize, args: &[Value<'v>]) -> Error {
-    cx.wrong_type(expected, args[position])
-        .field("argument position", ["1st", "2nd", "3rd"][position])
-        .values(cx, "other arguments", &[&args[..position], &args[position + 1..]].concat())
 }
 
 fn restored<'v>(cx: Cx<'v>, state: Value<'v>) -> Result<Generator> {
