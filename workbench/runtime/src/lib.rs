@@ -26,7 +26,6 @@ pub use define::{
     Arity, Body, Constant, FromValue, Function, IntoStep, IntoValue, OrFalse, Param, Parameter,
     Primitive, Rest, Resume, ResumeValues, Step,
 };
-pub use wb_datum::Equivalence;
 pub use error::{Error, Exn, Result};
 pub use heap::Root;
 pub use table::{Entry, Retention, Table};
@@ -36,3 +35,4 @@ pub use value::{
     Value, Vector, View, WeakBox,
 };
 pub use vm::Vm;
+pub use wb_datum::Equivalence;

@@ -113,7 +113,11 @@ impl<'v> Comparison<'v> {
             }
             next = self.work.pop();
         }
-        if self.calls.is_empty() { Verdict::Same } else { Verdict::SameIf(self.cx.list(self.calls)) }
+        if self.calls.is_empty() {
+            Verdict::Same
+        } else {
+            Verdict::SameIf(self.cx.list(self.calls))
+        }
     }
 
     #[inline]

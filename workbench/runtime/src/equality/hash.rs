@@ -42,7 +42,11 @@ pub(crate) fn spelling_hash(text: &str) -> u64 {
 
 /// The code of `value` as far as it needs no call, and whether that is all of it.
 #[inline]
-pub(crate) fn plain_hash<'v>(cx: Cx<'v>, equivalence: Equivalence, value: Value<'v>) -> (u64, bool) {
+pub(crate) fn plain_hash<'v>(
+    cx: Cx<'v>,
+    equivalence: Equivalence,
+    value: Value<'v>,
+) -> (u64, bool) {
     if !value.is_pointer() {
         return (identity(cx, value) & CODE, true);
     }
@@ -81,11 +85,14 @@ fn ask_each<'v>(cx: Cx<'v>, code: u64, structures: Value<'v>, recur: Value<'v>) 
         return code.into();
     };
     walk.calls.set(walk.calls.get() - 1);
-    let args: Vec<_> = [next.car(), recur].into_iter().chain(methods.mode(walk.equivalence)).collect();
+    let args: Vec<_> =
+        [next.car(), recur].into_iter().chain(methods.mode(walk.equivalence)).collect();
     cx.call_then(methods.hash, &args, &[code, next.cdr(), recur], |cx, state, result| {
         if result.as_fixnum().is_none() && result.as_big().is_none() {
             let problem = "hash procedure returned a value other than an exact integer";
-            return Err(Error::contract(problem).value(cx, "result", result).who("equal-hash-code"));
+            return Err(Error::contract(problem)
+                .value(cx, "result", result)
+                .who("equal-hash-code"));
         }
         let code = stir(identity(cx, state[0]), 1);
         Ok(ask_each(cx, code + plain_hash(cx, Equivalence::Eqv, result).0, state[1], state[2]))
@@ -169,9 +176,13 @@ impl<'v> Walk<'v> {
                 self.structures.push(value);
                 0
             }
-            View::Instance(it) if sees_fields(self.equivalence, it) => self.slots(it.fields(), depth),
+            View::Instance(it) if sees_fields(self.equivalence, it) => {
+                self.slots(it.fields(), depth)
+            }
             View::Object(object) => match value.as_table() {
-                Some(it) if opens || it.retention() == Retention::Immutable => self.table(it, depth),
+                Some(it) if opens || it.retention() == Retention::Immutable => {
+                    self.table(it, depth)
+                }
                 _ => object.data().equal_hash().unwrap_or_else(|| identity(self.cx, value)),
             },
             _ => identity(self.cx, value),

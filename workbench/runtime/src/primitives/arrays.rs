@@ -77,7 +77,11 @@ pub(crate) fn get_at<'v, T: Item>(cx: Cx<'v>, array: Array<'v, T>, index: Value<
 
 /// Converts the second argument to an index, or else shows the first.
 #[inline]
-pub(crate) fn index_into<'v>(cx: Cx<'v>, container: Value<'v>, index: Value<'v>) -> Result<Index<'v>> {
+pub(crate) fn index_into<'v>(
+    cx: Cx<'v>,
+    container: Value<'v>,
+    index: Value<'v>,
+) -> Result<Index<'v>> {
     cx.expect(index).map_err(|error| {
         error.field("argument position", "2nd").values(cx, "first argument", &[container])
     })
@@ -99,7 +103,13 @@ pub(crate) fn set<'v, T: Item>(
 
 /// The error for an index into a `container` of this `kind` that has `len` items.
 #[cold]
-pub(crate) fn out_of_range<'v>(cx: Cx<'v>, kind: &str, container: Value<'v>, index: Index<'v>, len: usize) -> Error {
+pub(crate) fn out_of_range<'v>(
+    cx: Cx<'v>,
+    kind: &str,
+    container: Value<'v>,
+    index: Index<'v>,
+    len: usize,
+) -> Error {
     let error = cx.out_of_range(kind, container, printer::error_text(cx, index.value), len);
     if len == 0 { error.value(cx, kind, container) } else { error }
 }

@@ -46,7 +46,10 @@ impl<'v> Form<'v> {
             View::Object(_) => match value.as_table().filter(|_| is_set(cx, &style::TABLES)) {
                 Some(table) => {
                     let entries = table.sorted_entries().into_iter();
-                    Form::Table(table.equivalence(), entries.flat_map(|it| [it.key, it.value]).collect())
+                    Form::Table(
+                        table.equivalence(),
+                        entries.flat_map(|it| [it.key, it.value]).collect(),
+                    )
                 }
                 None => Form::Leaf,
             },

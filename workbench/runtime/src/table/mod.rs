@@ -121,7 +121,8 @@ impl<'v> Table<'v> {
 
     /// Adds entries in place, to a table that no program has seen yet. They may refer to it.
     pub fn fill(self, cx: Cx<'v>, entries: impl IntoIterator<Item = (Value<'v>, Value<'v>)>) {
-        let full = entries.into_iter().fold(self, |table, (key, value)| table.insert(cx, key, value));
+        let full =
+            entries.into_iter().fold(self, |table, (key, value)| table.insert(cx, key, value));
         if !self.is_mutable() {
             self.0.slots().set(cx, 0, full.root());
         }

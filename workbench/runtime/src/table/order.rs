@@ -8,7 +8,8 @@ use crate::{Value, View};
 /// Sorts by key, if every key is of a kind that has an order.
 pub(super) fn try_sort(entries: &mut [Entry<'_>]) {
     if entries.iter().all(|entry| rank(entry.key).is_some()) {
-        entries.sort_by(|a, b| rank(a.key).cmp(&rank(b.key)).then_with(|| within_rank(a.key, b.key)));
+        entries
+            .sort_by(|a, b| rank(a.key).cmp(&rank(b.key)).then_with(|| within_rank(a.key, b.key)));
     }
 }
 

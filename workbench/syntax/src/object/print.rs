@@ -21,6 +21,7 @@ impl Display for Syntax {
             Shape::Box => return items.try_for_each(|item| deep(|| write!(f, "#&{item}"))),
             Shape::Hash(Equivalence::Eq) => f.write_str("#hasheq(")?,
             Shape::Hash(Equivalence::Eqv) => f.write_str("#hasheqv(")?,
+            Shape::Hash(Equivalence::Always) => f.write_str("#hashalw(")?,
             Shape::Hash(Equivalence::Equal) => f.write_str("#hash(")?,
             Shape::Prefab(name) => write!(f, "#s({}", Syntax::identifier(name))?,
         }

@@ -6,11 +6,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Pairs;
-use crate::value::layout::Kind;
 use crate::Equivalence::{self, Always, Eq, Equal, Eqv};
-use crate::{
-    Cx, Error, Handle, Native, Result, Retention, Slots, Table, Value, View, primitives,
-};
+use crate::value::layout::Kind;
+use crate::{Cx, Error, Handle, Native, Result, Retention, Slots, Table, Value, View, primitives};
 
 /// Its slot is what it stands for.
 struct Placeholder;
@@ -91,7 +89,8 @@ primitives! {
 impl<'v> Cx<'v> {
     /// Racket's `make-reader-graph`.
     pub fn resolve_placeholders(self, value: Value<'v>) -> Result<Value<'v>> {
-        let mut graph = Graph { cx: self, twins: FxHashMap::default(), unfilled: vec![], tables: vec![] };
+        let mut graph =
+            Graph { cx: self, twins: FxHashMap::default(), unfilled: vec![], tables: vec![] };
         let root = graph.twin(value)?;
         while let Some(slots) = graph.unfilled.pop() {
             for index in 0..slots.len() {

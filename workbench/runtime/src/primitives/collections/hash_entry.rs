@@ -92,7 +92,12 @@ primitives! {
 }
 
 #[inline]
-fn keyed<'v>(cx: Cx<'v>, table: Value<'v>, key: Value<'v>, more: Option<Value<'v>>) -> Result<Table<'v>> {
+fn keyed<'v>(
+    cx: Cx<'v>,
+    table: Value<'v>,
+    key: Value<'v>,
+    more: Option<Value<'v>>,
+) -> Result<Table<'v>> {
     match more {
         Some(more) => argument(cx, 0, &[table, key, more]),
         None => argument(cx, 0, &[table, key]),

@@ -265,7 +265,8 @@ fn tail_at<'v>(cx: Cx<'v>, list: Value<'v>, index: Value<'v>) -> Result<Value<'v
 
 #[cold]
 fn ran_out<'v>(cx: Cx<'v>, list: Value<'v>, index: Value<'v>, end: Value<'v>) -> Error {
-    let problem = if end.is_null() { "index too large for list" } else { "index reaches a non-pair" };
+    let problem =
+        if end.is_null() { "index too large for list" } else { "index reaches a non-pair" };
     Error::contract(problem).value(cx, "index", index).value(cx, "in", list)
 }
 

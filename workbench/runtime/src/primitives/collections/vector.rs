@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::{argument, refinement};
 use crate::primitives::arrays::{self, Index};
 use crate::value::layout::Kind;
-use crate::{Cx, Error, Exn, FromValue, List, OrFalse, Result, Slots, Step, Sym, Value, Vector, primitives};
+use crate::{
+    Cx, Error, Exn, FromValue, List, OrFalse, Result, Slots, Step, Sym, Value, Vector, primitives,
+};
 
 refinement!(Mutable(Vector), "(and/c vector? (not/c immutable?))", |it| !it.value().is_immutable());
 
@@ -232,7 +234,12 @@ fn below<'v>(cx: Cx<'v>, vector: Vector<'v>, index: Index<'v>, limit: usize) -> 
     Some(index.at).filter(|&at| at < limit).ok_or_else(out_of_range)
 }
 
-fn range<'v>(cx: Cx<'v>, vector: Vector<'v>, start: Option<Index<'v>>, end: Option<Index<'v>>) -> Result<Range<usize>> {
+fn range<'v>(
+    cx: Cx<'v>,
+    vector: Vector<'v>,
+    start: Option<Index<'v>>,
+    end: Option<Index<'v>>,
+) -> Result<Range<usize>> {
     arrays::bounds(cx, "vector", vector.value(), vector.len(), start, end)
 }
 
@@ -242,7 +249,12 @@ enum End {
     Right,
 }
 
-fn split<'v>(cx: Cx<'v>, vector: Vector<'v>, count: Index<'v>, from: End) -> Result<[Slots<'v>; 2]> {
+fn split<'v>(
+    cx: Cx<'v>,
+    vector: Vector<'v>,
+    count: Index<'v>,
+    from: End,
+) -> Result<[Slots<'v>; 2]> {
     let count = below(cx, vector, count, vector.len() + 1)?;
     let at = if from == End::Left { count } else { vector.len() - count };
     Ok([vector.slots().slice(..at), vector.slots().slice(at..)])
