@@ -41,6 +41,7 @@ static TABLES: &[&[Primitive]] = &[
     text::strings::BASE,
     text::strings::INTERNAL,
     text::symbols::BASE,
+    text::unicode::BASE,
     // Collections and equality.
     collections::cell::BASE,
     collections::equality::BASE,

@@ -6,3 +6,4 @@ pub(super) mod chars;
 pub(super) mod encoding;
 pub(super) mod strings;
 pub(super) mod symbols;
+pub(super) mod unicode;
