@@ -73,6 +73,7 @@ static TABLES: &[&[Primitive]] = &[
     io::ports::BASE,
     io::ports::INTERNAL,
     io::print::BASE,
+    io::print::INTERNAL,
     io::system::BASE,
 ];
 

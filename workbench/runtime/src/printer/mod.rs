@@ -7,6 +7,7 @@
 mod custom;
 mod format;
 mod graph;
+mod pretty;
 mod render;
 pub(crate) mod style;
 
@@ -53,6 +54,8 @@ pub struct Text<'v> {
     subjects: Vec<Value<'v>>,
     /// Whether to make no holes.
     plain: bool,
+    /// Whether to mark the places where lines can break.
+    marked: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -136,6 +139,23 @@ pub fn print<'v>(
     text.value(cx, value, mode);
     text.push_str(suffix);
     text.write_to(cx, port)
+}
+
+/// Ends a primitive with `value` as a string of lines that fit `width`, the first of which
+/// starts at `column`.
+pub fn pretty<'v>(
+    cx: Cx<'v>,
+    value: Value<'v>,
+    mode: Mode,
+    column: usize,
+    width: usize,
+) -> Step<'v> {
+    let mut text = Text { marked: true, ..Text::default() };
+    text.value(cx, value, mode);
+    text.into_string(cx, &[cx.value(column), cx.value(width)], |cx, state, marked| {
+        let marked: String = cx.expect(marked)?;
+        Ok(cx.string(&pretty::lay_out(&marked, cx.expect(state[0])?, cx.expect(state[1])?)).into())
+    })
 }
 
 /// Appends characters in UTF-8.

@@ -1,7 +1,7 @@
 //! `display`, `write`, `print`, `format` and their parameters.
 
 use crate::port::{CURRENT_ERROR, Output};
-use crate::printer::{Mode, Text, print, style};
+use crate::printer::{Mode, Text, pretty, print, style};
 use crate::{Cx, Parameter, Result, Step, Str, Value, primitives};
 
 /// `current-print`, which shows each result of an expression in a module or a REPL.
@@ -155,6 +155,17 @@ primitives! {
 
     /// The most characters that an error message shows of a value.
     const "error-print-width" = style::ERROR_WIDTH;
+}
+
+primitives! {
+    pub static INTERNAL in "#%internal";
+
+    /// A value in lines of at most `width` characters, the first of which starts at `column`.
+    fn "%pretty-format"(cx, value: Value<'v>, mode: Value<'v>, column: usize, width: usize) -> Result<Step<'v>> {
+        const MODES: [(&str, Mode); 4] =
+            [("display", Mode::Display), ("write", Mode::Write), ("print", Mode::Print), ("quoted", Mode::Quoted)];
+        Ok(pretty(cx, value, super::choose(cx, mode, &MODES)?, column, width))
+    }
 }
 
 fn mode_at<'v>(cx: Cx<'v>, depth: Option<Value<'v>>) -> Result<Mode> {
