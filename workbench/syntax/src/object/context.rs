@@ -6,7 +6,7 @@ use super::{Body, Header, Kind, Syntax};
 use crate::{Scope, ScopeSet, deep};
 
 /// A change to a set of scopes: first add some, then flip some. Removal does both.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Pending {
     add: ScopeSet,
     flip: ScopeSet,

@@ -7,6 +7,7 @@
 mod context;
 mod convert;
 mod list;
+mod memo;
 mod print;
 mod property;
 
@@ -15,6 +16,7 @@ use std::rc::Rc;
 use context::Pending;
 use list::Children;
 pub use list::{Items, Tail};
+pub use memo::Memo;
 pub use property::{Property, PropertyValue};
 use serde::{Deserialize, Serialize};
 use wb_datum::{Atom, Number, Shape, Span, Symbol};

@@ -47,6 +47,8 @@ pub enum Role {
         /// How many ellipses followed it in its pattern.
         depth: usize,
     },
+    /// In a template, stands for the items of the list that the capture with this index holds.
+    Spliced(usize),
     /// `...`: what precedes it, any number of times.
     Ellipsis,
     /// `...+`: in a pattern, what precedes it, at least once.

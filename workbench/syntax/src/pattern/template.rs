@@ -117,7 +117,9 @@ impl Compiler<'_, '_> {
 
     fn classified(&mut self, syntax: Syntax) -> Term {
         let mut term = Term::new(syntax, self.classify);
-        term.role.take_if(|role| self.escaped && !matches!(role, Role::Captured { .. }));
+        term.role.take_if(|role| {
+            self.escaped && !matches!(role, Role::Captured { .. } | Role::Spliced(_))
+        });
         term
     }
 
@@ -125,6 +127,14 @@ impl Compiler<'_, '_> {
         let text = &term.syntax;
         match (&term.role, text.kind()) {
             (Some(Role::Captured { slot, depth }), _) => self.variable(text, *slot, *depth),
+            (Some(Role::Spliced(slot)), _) if position == Position::Item => {
+                let tail = Some(self.variable(text, *slot, 0)?);
+                self.push(Node::Splice {
+                    items: Vec::new(),
+                    tail,
+                    text: Syntax::list([text.clone()]),
+                })
+            }
             (Some(Role::Ellipsis | Role::Splice | Role::Choice), _) if !self.escaped => {
                 Err(self.template.error(text, "illegal use"))
             }
