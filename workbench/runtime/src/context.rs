@@ -5,8 +5,11 @@ use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+use crate::code::Globals;
 use crate::define::Request;
 use crate::heap::Heap;
+use crate::machine::Stack;
+use crate::machine::trace::TailCall;
 use crate::value::{Brand, SymbolTable, Word};
 use crate::{Root, Value};
 
@@ -21,6 +24,11 @@ pub struct Cx<'v> {
 #[derive(Default)]
 pub(crate) struct Core {
     pub heap: Heap,
+    pub stack: Stack,
+    /// The innermost entry of the dynamic chain.
+    pub entries: Entries,
+    pub last_tail_call: Cell<TailCall>,
+    pub globals: Globals,
     pub symbols: SymbolTable,
     /// Each [`Constant`](crate::Constant) that has been built, by its number.
     pub constants: RefCell<Vec<Option<Root>>>,
@@ -29,6 +37,14 @@ pub(crate) struct Core {
     /// Multiple values or arguments on their way.
     pub values: RefCell<Vec<Word>>,
     states: RefCell<Vec<Rc<dyn Any>>>,
+}
+
+pub(crate) struct Entries(pub Cell<Word>);
+
+impl Default for Entries {
+    fn default() -> Entries {
+        Entries(Cell::new(Value::FALSE.word()))
+    }
 }
 
 impl<'v> Cx<'v> {
@@ -58,9 +74,5 @@ impl<'v> Cx<'v> {
         // SAFETY: each state has an allocation of its own, and none is removed before the
         // core is dropped, which `'v` cannot outlast.
         Some(unsafe { &*state })
-    }
-
-    pub(crate) fn parameterization(self) -> Value<'v> {
-        Value::FALSE
     }
 }

@@ -5,7 +5,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use crate::{Cx, Root, Value, printer};
+use crate::{Cx, Failure, Outcome, Root, Value, printer};
 
 /// What a primitive returns.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -20,8 +20,10 @@ pub(crate) enum Fault {
     Exception { kind: Exn, message: String, named: bool, extra: Option<Root> },
     /// Any value, as `raise` takes it.
     Raise(Root),
-    /// The end of the run, with this status.
-    Exit(u8),
+    /// The end of the run, at once.
+    End(Outcome),
+    /// A jump that has come out of a nested run.
+    Jump(Root),
     /// A procedure to call, after which the primitive is to be tried again.
     Retry(Root),
 }
@@ -100,7 +102,17 @@ impl Error {
 
     /// Ends the run with `status`.
     pub fn exit(status: u8) -> Error {
-        Error(Box::new(Fault::Exit(status)))
+        Error::end(Outcome::Exit(status))
+    }
+
+    /// Fails the run, in a way that no handler sees: for a limit that it has passed.
+    #[cold]
+    pub fn fatal(message: impl Into<String>) -> Error {
+        Failure { message: message.into(), trace: Vec::new(), raised: None }.into()
+    }
+
+    pub(crate) fn end(outcome: Outcome) -> Error {
+        Error(Box::new(Fault::End(outcome)))
     }
 
     /// Has the machine call `thunk`, and then the failed primitive with the same arguments.
@@ -160,7 +172,8 @@ impl Display for Error {
         match &*self.0 {
             Fault::Exception { message, .. } => f.write_str(message),
             Fault::Raise(_) => f.write_str("uncaught exception"),
-            Fault::Exit(status) => write!(f, "exit with status {status}"),
+            Fault::End(Outcome::Failed(failure)) => f.write_str(&failure.message),
+            Fault::End(_) | Fault::Jump(_) => f.write_str("control has left the run"),
             Fault::Retry(_) => f.write_str("a port needs its procedure to be called"),
         }
     }

@@ -7,12 +7,16 @@
 //!
 //! Nothing here knows of macros or of any language.
 
+mod code;
+mod compiler;
 mod context;
+mod datum;
 mod define;
 mod equality;
 mod error;
 mod heap;
 pub mod host;
+mod machine;
 pub mod path;
 pub mod port;
 pub mod primitives;
@@ -21,9 +25,10 @@ mod table;
 mod value;
 mod vm;
 
+pub use code::{Link, Slot};
 pub use context::Cx;
 pub use define::{
-    Arity, Body, Constant, FromValue, Function, IntoStep, IntoValue, OrFalse, Param, Parameter,
+    Arity, Constant, FromValue, Function, IntoStep, IntoValue, OrFalse, Param, Parameter,
     Primitive, Rest, Resume, ResumeValues, Step,
 };
 pub use error::{Error, Exn, Result};
@@ -34,5 +39,5 @@ pub use value::{
     List, MutablePair, Native, Object, Pair, Procedure, Property, Slots, Str, StructType, Sym,
     Value, Vector, View, WeakBox,
 };
-pub use vm::Vm;
+pub use vm::{Failure, Interrupt, Outcome, Place, Vm};
 pub use wb_datum::Equivalence;

@@ -2,7 +2,7 @@
 
 mod constant;
 mod convert;
-mod parameter;
+pub(crate) mod parameter;
 mod step;
 
 pub use constant::Constant;
@@ -71,13 +71,7 @@ macro_rules! primitives {
 #[macro_export]
 macro_rules! primitive {
     (const $group:expr, $name:expr, $doc:expr, $constant:expr) => {
-        $crate::Primitive {
-            group: $group,
-            name: $name,
-            doc: $doc.trim_ascii(),
-            arity: $crate::Arity::exactly(0),
-            body: $crate::Body::Constant(|cx| $constant.value(cx)),
-        }
+        $crate::Primitive::constant([$group, $name, $doc], |cx, _| Ok($constant.value(cx).into()))
     };
     (
         fn $group:expr, $name:expr, $doc:expr,
@@ -100,13 +94,7 @@ macro_rules! primitive {
             $crate::Arity::exactly(0) $(.then(<$type as $crate::Param<'v>>::ARITY))*
         }
 
-        $crate::Primitive {
-            group: $group,
-            name: $name,
-            doc: $doc.trim_ascii(),
-            arity: arity(),
-            body: $crate::Body::Function(entry),
-        }
+        $crate::Primitive::procedure([$group, $name, $doc], arity(), entry)
     }};
 }
 
@@ -120,29 +108,48 @@ pub struct Primitive {
     pub doc: &'static str,
     /// The numbers of arguments that a function takes.
     pub arity: Arity,
-    /// What it is.
-    pub body: Body,
+    /// Private, because some primitives may run only in a frame of their own.
+    pub(crate) function: Function,
+    /// Whether it stands for what `function` gives, and not for `function` itself.
+    is_constant: bool,
 }
 
 /// The code of a primitive. The machine has checked the number of arguments.
 pub type Function = for<'v> fn(Cx<'v>, &'v [Value<'v>]) -> Result<Step<'v>>;
 
-/// What a [`Primitive`] is.
-#[derive(Clone, Copy)]
-pub enum Body {
-    /// A procedure.
-    Function(Function),
-    /// Any other value. Each call for one machine gives the same value.
-    Constant(for<'v> fn(Cx<'v>) -> Value<'v>),
-}
-
 impl Primitive {
+    #[doc(hidden)]
+    pub const fn procedure(
+        [group, name, doc]: [&'static str; 3],
+        arity: Arity,
+        function: Function,
+    ) -> Primitive {
+        Primitive { group, name, doc: doc.trim_ascii(), arity, function, is_constant: false }
+    }
+
+    #[doc(hidden)]
+    pub const fn constant(names: [&'static str; 3], get: Function) -> Primitive {
+        Primitive { is_constant: true, ..Primitive::procedure(names, Arity::exactly(0), get) }
+    }
+
     /// What its name evaluates to.
     pub fn value<'v>(&'static self, cx: Cx<'v>) -> Value<'v> {
-        match self.body {
-            Body::Function(_) => Value::primitive(self),
-            Body::Constant(get) => get(cx),
+        if !self.is_constant {
+            return Value::primitive(self);
         }
+        let value = (self.function)(cx, &[]).ok().filter(|step| step.0 != Step::REQUEST.0);
+        value.expect("a constant gives a value").0
+    }
+
+    /// Whether it is a function that takes `count` arguments.
+    #[inline(always)]
+    pub(crate) fn takes(&self, count: usize) -> bool {
+        !self.is_constant && self.arity.includes(count)
+    }
+
+    #[inline(always)]
+    pub(crate) fn function_for(&self, count: usize) -> Option<Function> {
+        if self.takes(count) { Some(self.function) } else { None }
     }
 }
 

@@ -4,8 +4,8 @@
 //! with a function to resume and the values which that will need. These wait on the value
 //! stack, so collections, continuations and deep recursion all work as they do for bytecode.
 
-use crate::value::layout::Immediate;
-use crate::{Cx, IntoValue, Result, Value};
+use crate::value::layout::marker;
+use crate::{Cx, Function, IntoValue, Result, Value};
 
 /// The result of a primitive: a value, several values, or a call.
 ///
@@ -32,11 +32,14 @@ pub(crate) enum Request {
     Call(usize, Resume),
     /// The same, for any number of results.
     CallForValues(usize, ResumeValues),
+    /// Pass a copy of them to this function, which is then free to overwrite the stack.
+    Detach(Function),
+    /// Stop, and hand them to the embedder.
+    Host(u32),
 }
 
 impl<'v> Step<'v> {
-    // SAFETY: an immediate points nowhere.
-    pub(crate) const REQUEST: Self = Step(unsafe { Value::from_word(Immediate::Marker.word(0)) });
+    pub(crate) const REQUEST: Self = Step(Value::marker(marker::REQUEST));
 }
 
 impl<'v> From<Value<'v>> for Step<'v> {
@@ -47,14 +50,28 @@ impl<'v> From<Value<'v>> for Step<'v> {
 }
 
 impl<'v> Cx<'v> {
-    pub(crate) fn request(self, request: Request, operands: &[&[Value<'v>]]) -> Step<'v> {
+    #[inline]
+    pub(crate) fn set_values(self, parts: &[&[Value<'v>]]) {
         let mut values = self.core.values.borrow_mut();
         values.clear();
-        for part in operands {
-            values.extend(part.iter().map(|value| value.word()));
+        for &part in parts {
+            for value in part {
+                values.push(value.word());
+            }
         }
+    }
+
+    #[inline]
+    pub(crate) fn request(self, request: Request, operands: &[&[Value<'v>]]) -> Step<'v> {
+        self.set_values(operands);
         self.core.request.set(request);
         Step::REQUEST
+    }
+
+    /// Goes on as `function`. Whatever changes the continuation for code outside this crate
+    /// does so through this, so that a step which is made and dropped has done nothing.
+    pub(crate) fn detach(self, function: Function, args: &[Value<'v>]) -> Step<'v> {
+        self.request(Request::Detach(function), &[args])
     }
 
     /// Returns any number of values.

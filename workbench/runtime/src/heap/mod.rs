@@ -4,6 +4,7 @@
 //! when the nursery's budget is spent it asks for a collection at the next safe point, and
 //! carries on, in the old space if need be.
 
+mod collect;
 mod identity;
 mod root;
 mod space;
@@ -12,18 +13,17 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+pub(crate) use collect::collect;
 pub use root::Root;
 pub(crate) use space::Block;
 
-use crate::value::layout::{Header, Immediate, address, is_pointer};
+use crate::value::layout::{Header, address, is_pointer};
 use crate::value::{Class, Word};
 use crate::{Cx, Error, Exn, Result, Value};
+use collect::Schedule;
 use identity::Identities;
 use root::Roots;
 use space::Space;
-
-/// What a weak box holds once its content is gone.
-pub(crate) const COLLECTED: Word = Immediate::Marker.word(0x100);
 
 /// The address space that the nursery may grow into. Only what is used is ever touched.
 const NURSERY_BYTES: usize = 32 << 20;
@@ -31,7 +31,7 @@ const NURSERY_BYTES: usize = 32 << 20;
 const MIN_BUDGET: usize = 1 << 20;
 /// An object of more words than this has an allocation to itself.
 const SMALL_WORDS: usize = 8 << 10;
-const DEFAULT_LIMIT: usize = 2 << 30;
+const DEFAULT_LIMIT: usize = 1 << 30;
 
 /// What makes the interpreter leave its fast path. Another thread may hold this.
 #[derive(Default)]
@@ -39,6 +39,14 @@ pub(crate) struct Signals {
     /// The interpreter stops at a safe point whose frame is at or above this address.
     pub frame_limit: AtomicUsize,
     pub interrupted: AtomicBool,
+}
+
+impl Signals {
+    /// Whether there is an interrupt, which this clears.
+    #[inline]
+    pub fn take_interrupt(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed) && self.interrupted.swap(false, Ordering::SeqCst)
+    }
 }
 
 pub(crate) struct Heap {
@@ -61,6 +69,7 @@ pub(crate) struct Heap {
     old_natives: RefCell<Vec<Word>>,
     identities: RefCell<Identities>,
     roots: Roots,
+    schedule: RefCell<Schedule>,
     /// Whether a collection is due at the next safe point.
     pub due: Cell<bool>,
     /// The most bytes that live values may take.
@@ -86,6 +95,7 @@ impl Default for Heap {
             old_natives: RefCell::default(),
             identities: RefCell::default(),
             roots: Roots::default(),
+            schedule: RefCell::default(),
             due: Cell::new(false),
             limit: Cell::new(DEFAULT_LIMIT),
             known_list: Cell::new(Value::FALSE.word()),
@@ -187,6 +197,22 @@ impl Heap {
     pub fn request_collection(&self) {
         self.due.set(true);
         self.signals.frame_limit.store(0, Ordering::Relaxed);
+    }
+
+    pub fn request_major_collection(&self) {
+        self.schedule.borrow_mut().wants_major = true;
+        self.request_collection();
+    }
+
+    pub fn stress(&self) {
+        self.schedule.borrow_mut().stress = Some((0, 0));
+        self.request_collection();
+    }
+
+    /// The bytes that values take now, alive or not.
+    pub fn bytes(&self) -> usize {
+        let young = self.top.get() - self.nursery.start() as usize;
+        young + self.old.borrow().bytes() + self.permanent.get()
     }
 
     /// Arranges to drop the data of a new native object when it dies.

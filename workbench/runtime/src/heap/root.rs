@@ -50,6 +50,11 @@ impl Root {
         // SAFETY: the value is this machine's, whose collections update every shared root.
         ours.then(|| unsafe { Value::from_word(self.0.word.get()) })
     }
+
+    /// Where the value is kept, for as long as this root lasts.
+    pub(crate) fn address(&self) -> *const Word {
+        self.0.word.as_ptr()
+    }
 }
 
 impl fmt::Debug for Root {

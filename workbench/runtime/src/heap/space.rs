@@ -58,11 +58,21 @@ impl Drop for Block {
 #[derive(Default)]
 pub(super) struct Space {
     /// Each chunk, and where its objects end. For the last, `top` says that instead.
-    pub chunks: Vec<(Block, *mut Word)>,
-    pub top: *mut Word,
+    chunks: Vec<(Block, *mut Word)>,
+    top: *mut Word,
     end: *mut Word,
     pub large: Vec<Block>,
     large_words: usize,
+    /// How far a collection has scanned the chunks, and how many large objects.
+    pub scanned: Cursor,
+    pub scanned_large: usize,
+}
+
+/// A place in a space. Chunks are counted from one.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cursor {
+    pub chunk: usize,
+    pub at: *mut Word,
 }
 
 impl Space {
@@ -84,6 +94,20 @@ impl Space {
         let chunk = Block::new(CHUNK_WORDS);
         (self.top, self.end) = (chunk.start(), chunk.end());
         self.chunks.push((chunk, self.top));
+    }
+
+    pub fn start_of(&self, chunk: usize) -> Option<*mut Word> {
+        Some(self.chunks.get(chunk - 1)?.0.start())
+    }
+
+    /// Where the objects in a chunk end.
+    #[inline(always)]
+    pub fn end_of(&self, chunk: usize) -> *mut Word {
+        match chunk {
+            _ if chunk == self.chunks.len() => self.top,
+            0 => std::ptr::null_mut(),
+            _ => self.chunks[chunk - 1].1,
+        }
     }
 
     /// A zeroed object with this header.

@@ -4,23 +4,37 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use control::LIST_TO_VALUES;
 pub use io::print::CURRENT_PRINT;
 pub use io::system::{ARGUMENTS, arguments};
 
 use crate::{Primitive, Value};
 
 mod arrays;
+mod builtin_structs;
 mod collections;
+mod control;
+pub(crate) mod exceptions;
 mod io;
 mod memory;
 mod number;
+pub(crate) mod prefabs;
+mod procedures;
 mod regexp;
+pub(crate) mod structs;
 mod text;
 
 /// Every table. Two may share a group.
 static TABLES: &[&[Primitive]] = &[
     // Control, procedures and structures.
+    builtin_structs::BASE,
+    control::BASE,
+    control::INTERNAL,
+    exceptions::BASE,
     memory::BASE,
+    prefabs::BASE,
+    procedures::BASE,
+    structs::BASE,
     // Numbers and text.
     number::arithmetic::BASE,
     number::bits::BASE,

@@ -2,7 +2,7 @@
 //!
 //! Their setters do not look at [`Value::is_immutable`]: the primitives do.
 
-use super::layout::Kind;
+use super::layout::{Kind, marker};
 use super::{Slots, Value};
 use crate::{Cx, Result};
 
@@ -104,7 +104,7 @@ impl<'v> WeakBox<'v> {
     /// The content, unless it has been collected.
     pub fn get(self) -> Option<Value<'v>> {
         let content = self.0.slots_of(Kind::WeakBox)?.at(0);
-        (content.word() != crate::heap::COLLECTED).then_some(content)
+        (content.word() != marker::COLLECTED).then_some(content)
     }
 }
 

@@ -55,6 +55,27 @@ impl Immediate {
     }
 }
 
+/// Words that the machine keeps in place of a value.
+pub mod marker {
+    use super::{Immediate, Word};
+
+    /// A primitive has left a request in the machine.
+    pub const REQUEST: Word = Immediate::Marker.word(0);
+    /// A call has left some number of values other than one in the machine.
+    pub const SEVERAL: Word = Immediate::Marker.word(1);
+    /// A variable has no value yet.
+    pub const UNDEFINED: Word = Immediate::Marker.word(2);
+    /// A variable will be given its value when it is first read.
+    pub const LAZY: Word = Immediate::Marker.word(3);
+    /// The content of a weak box is gone.
+    pub const COLLECTED: Word = Immediate::Marker.word(4);
+
+    #[inline(always)]
+    pub fn is_marker(word: Word) -> bool {
+        word as u8 == REQUEST as u8
+    }
+}
+
 /// What follows a header. Up to `Record`, that is `length` values.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 #[repr(u8)]

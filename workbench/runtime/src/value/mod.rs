@@ -122,6 +122,8 @@ impl<'v> Value<'v> {
 
     /// Marks a slot or an argument as absent. No program sees it.
     pub(crate) const VACANT: Self = Value::immediate(Immediate::Marker, 0x101);
+    /// The key of the continuation mark that holds a parameterization.
+    pub(crate) const PARAMETERIZATION_KEY: Self = Value::immediate(Immediate::Constant, 4);
 
     /// The least fixnum.
     pub const MIN_FIXNUM: i64 = i64::MIN >> 3;
@@ -253,7 +255,20 @@ impl From<i32> for Value<'_> {
 }
 
 impl Value<'_> {
+    /// One of the words of [`layout::marker`].
+    #[inline(always)]
+    pub(crate) const fn marker(word: Word) -> Self {
+        Value::immediate(Immediate::Marker, word >> 8)
+    }
+
+    /// An address that is a multiple of eight, which the collector takes for a fixnum.
+    #[inline(always)]
+    pub(crate) fn address<T>(address: *const T) -> Self {
+        Value(address as Word & !7, PhantomData)
+    }
+
     /// The procedure of a table entry whose body is a function.
+    #[inline(always)]
     pub(crate) fn primitive(primitive: &'static Primitive) -> Self {
         Value::immediate(Immediate::Primitive, std::ptr::from_ref(primitive) as u64)
     }

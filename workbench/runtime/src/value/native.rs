@@ -128,6 +128,13 @@ impl<'v> Object<'v> {
 pub struct Handle<'v, T>(Object<'v>, PhantomData<&'v T>);
 
 impl<'v, T: Native> Handle<'v, T> {
+    /// # Safety
+    /// `value` must be a native object whose data is a `T`.
+    #[inline(always)]
+    pub(crate) unsafe fn assume(value: Value<'v>) -> Self {
+        Handle(Object(value), PhantomData)
+    }
+
     /// This as a value of any kind.
     #[inline(always)]
     pub fn value(self) -> Value<'v> {
@@ -144,7 +151,11 @@ impl<'v, T: Native> Handle<'v, T> {
     /// The values that the object holds.
     #[inline(always)]
     pub fn slots(self) -> Slots<'v> {
-        self.0.slots()
+        let (object, prefix) = (self.0.0, const { Class::of::<T>().prefix });
+        // SAFETY: the slots run from the end of the prefix to the end of the object.
+        unsafe {
+            Slots::new(address(object.word()).add(prefix), object.header().len() + 1 - prefix)
+        }
     }
 }
 

@@ -64,6 +64,18 @@ impl<'v> Slots<'v> {
         self.0.iter().map(Cell::get)
     }
 
+    pub(crate) fn words(self) -> *const [Word] {
+        std::ptr::from_ref(self.0) as *const [Word]
+    }
+
+    /// Appends `#<kind:name>`, where the name is the first slot, if that is a symbol.
+    pub(crate) fn print_named(self, kind: &str, out: &mut String) {
+        match self.at(0).as_symbol() {
+            Some(name) => out.extend(["#<", kind, ":", name.as_str(), ">"]),
+            None => out.extend(["#<", kind, ">"]),
+        }
+    }
+
     /// A copy of the values.
     pub fn to_vec(self) -> Vec<Value<'v>> {
         self.iter().collect()

@@ -1,12 +1,17 @@
 //! Structures, their types and the properties of those.
 
+mod operation;
+mod property;
+
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::layout::Kind;
+use super::layout::{Kind, address};
 use super::{Handle, Native, Slots, Sym, Value};
-use crate::{Constant, Cx, Root};
+use crate::{Cx, Root};
+pub(crate) use operation::{Action, Operation};
+pub use property::Property;
 
 wrapper!(
     /// A structure.
@@ -23,7 +28,8 @@ impl<'v> Instance<'v> {
     /// Its own type.
     #[inline(always)]
     pub fn struct_type(self) -> StructType<'v> {
-        StructType(self.slots().at(0))
+        // SAFETY: every instance has this slot.
+        StructType(unsafe { Value::from_word(*address(self.0.word()).add(1)) })
     }
 
     /// Every field, those of the root type first.
@@ -71,8 +77,7 @@ impl Native for Layout {
     }
 
     fn print<'v>(&self, _: Cx<'v>, slots: Slots<'v>, out: &mut String) {
-        let name = slots.at(NAME).as_symbol().map_or("", Sym::as_str);
-        out.extend(["#<struct-type:", name, ">"]);
+        slots.print_named(self.type_name(), out);
     }
 
     fn object_name<'v>(&self, _: Cx<'v>, slots: Slots<'v>) -> Option<Value<'v>> {
@@ -146,7 +151,8 @@ impl<'v> StructType<'v> {
 
     #[inline(always)]
     fn handle(self) -> Handle<'v, Layout> {
-        self.0.downcast().expect("a structure type has a layout")
+        // SAFETY: a structure type is made only from an object that holds a layout.
+        unsafe { Handle::assume(self.0) }
     }
 
     #[inline(always)]
@@ -220,12 +226,12 @@ impl<'v> StructType<'v> {
     /// The value that this type or an ancestor gives to `property`.
     pub fn property(self, property: Property<'v>) -> Option<Value<'v>> {
         let mut entries = self.slots().at(PROPERTIES).items().filter_map(Value::as_pair);
-        entries.find(|entry| entry.car() == property.0).map(|entry| entry.cdr())
+        entries.find(|entry| entry.car() == property.value()).map(|entry| entry.cdr())
     }
 
     /// Gives `property` a value, without its guard, in a type that has no subtype yet.
     pub fn attach(self, cx: Cx<'v>, property: Property<'v>, value: Value<'v>) {
-        let entries = cx.cons(cx.cons(property.0, value), self.slots().at(PROPERTIES));
+        let entries = cx.cons(cx.cons(property.value(), value), self.slots().at(PROPERTIES));
         self.slots().set(cx, PROPERTIES, entries);
     }
 
@@ -235,17 +241,26 @@ impl<'v> StructType<'v> {
         self.slots().at(PROCEDURE).if_true()
     }
 
+    pub(crate) fn set_procedure(self, cx: Cx<'v>, procedure: Value<'v>) {
+        self.slots().set(cx, PROCEDURE, procedure);
+    }
+
     /// A new instance with exactly these fields. No guard runs.
     #[inline]
     pub fn instantiate(self, cx: Cx<'v>, fields: &[Value<'v>]) -> Instance<'v> {
         assert_eq!(fields.len(), self.field_count(), "one value for each field");
+        self.instance_of(cx, fields)
+    }
+
+    #[inline(always)]
+    fn instance_of(self, cx: Cx<'v>, fields: &[Value<'v>]) -> Instance<'v> {
         let slot = |index| if index == 0 { self.0 } else { fields[index - 1] };
         Instance(cx.object(Kind::Instance, fields.len() + 1, slot))
     }
 }
 
 impl Layout {
-    fn immutable(fields: usize, visibility: Visibility) -> Layout {
+    pub fn immutable(fields: usize, visibility: Visibility) -> Layout {
         let immutable = vec![true; fields];
         Layout { initialised: fields, immutable, visibility, ..Layout::default() }
     }
@@ -261,57 +276,3 @@ struct PrefabKey {
 
 #[derive(Default)]
 struct Prefabs(RefCell<FxHashMap<PrefabKey, Root>>);
-
-/// The data of a property, whose slots are its name, its guard and the properties it implies.
-struct PropertyData;
-
-impl Native for PropertyData {
-    fn type_name(&self) -> &'static str {
-        "struct-type-property"
-    }
-
-    fn print<'v>(&self, _: Cx<'v>, slots: Slots<'v>, out: &mut String) {
-        let name = slots.at(0).as_symbol().map_or("", Sym::as_str);
-        out.extend(["#<struct-type-property:", name, ">"]);
-    }
-
-    fn object_name<'v>(&self, _: Cx<'v>, slots: Slots<'v>) -> Option<Value<'v>> {
-        slots.get(0)
-    }
-}
-
-wrapper!(
-    /// A structure type property.
-    Property, as_property, "struct-type-property?",
-    |value| value.downcast::<PropertyData>().is_some()
-);
-
-impl<'v> Property<'v> {
-    /// A new property. `guard` is `#f`, or a procedure as `make-struct-type-property` takes.
-    pub fn new(cx: Cx<'v>, name: &str, guard: Value<'v>) -> Property<'v> {
-        Property(cx.native(PropertyData, &[cx.symbol(name).value(), guard, Value::NULL]).value())
-    }
-
-    /// The value of this property for a structure or a structure type.
-    pub fn of(self, value: Value<'v>) -> Option<Value<'v>> {
-        let own_type = value.as_instance().map(Instance::struct_type);
-        own_type.or_else(|| value.as_struct_type())?.property(self)
-    }
-}
-
-impl Constant {
-    /// For a constant that is a [`Property`], its value for a structure.
-    pub fn property_of<'v>(&self, cx: Cx<'v>, value: Value<'v>) -> Option<Value<'v>> {
-        value.as_instance()?.struct_type().property(self.get(cx).as_property()?)
-    }
-}
-
-pub(crate) static SRCLOC: Constant =
-    Constant::new(|cx| StructType::transparent(cx, "srcloc", None, 5).value());
-
-impl<'v> Cx<'v> {
-    /// The type of `srcloc`, whose fields are a source, line, column, position and span.
-    pub fn srcloc_type(self) -> StructType<'v> {
-        StructType(SRCLOC.get(self))
-    }
-}

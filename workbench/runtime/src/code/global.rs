@@ -1,0 +1,97 @@
+//! Module-level variables.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use wb_datum::Symbol;
+
+use crate::value::Word;
+use crate::value::layout::marker;
+use crate::{Cx, Value};
+
+const CHUNK: usize = 256;
+
+/// Names a module-level variable of one machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Slot(u32);
+
+impl Slot {
+    /// How many slots were made before this one.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A variable. Bytecode holds its address, which never changes.
+pub(crate) struct Global {
+    /// Its value, or a marker while it has none.
+    pub word: Cell<Word>,
+    pub name: Cell<Option<Symbol>>,
+    pub slot: Slot,
+}
+
+#[derive(Default)]
+pub(crate) struct Globals {
+    chunks: RefCell<Vec<Rc<[Global]>>>,
+    count: Cell<usize>,
+}
+
+impl Globals {
+    pub fn for_each(&self, visit: impl FnMut(&Global)) {
+        self.chunks.borrow().iter().flat_map(|chunk| chunk.iter()).for_each(visit);
+    }
+}
+
+impl<'v> Cx<'v> {
+    /// A new variable, which is undefined. Its name is for error messages.
+    pub fn new_slot(self, name: Symbol) -> Slot {
+        let globals = &self.core.globals;
+        let index = globals.count.replace(globals.count.get() + 1);
+        if index.is_multiple_of(CHUNK) {
+            let chunk = (index..index + CHUNK).map(|index| Global {
+                word: Cell::new(marker::UNDEFINED),
+                name: Cell::new(None),
+                slot: Slot(index as u32),
+            });
+            globals.chunks.borrow_mut().push(chunk.collect());
+        }
+        let global = self.global(Slot(index as u32));
+        global.name.set(Some(name));
+        global.slot
+    }
+
+    /// Makes the next read of `slot` stop with [`Outcome::Initialise`](crate::Outcome).
+    pub fn make_lazy(self, slot: Slot) {
+        self.global(slot).word.set(marker::LAZY);
+    }
+
+    /// Whether `slot` is lazy and has not been read.
+    pub fn is_lazy(self, slot: Slot) -> bool {
+        self.global(slot).word.get() == marker::LAZY
+    }
+
+    /// Takes away the value of `slot`.
+    pub fn undefine(self, slot: Slot) {
+        self.global(slot).word.set(marker::UNDEFINED);
+    }
+
+    /// The value of `slot`, if it has one.
+    pub fn slot_value(self, slot: Slot) -> Option<Value<'v>> {
+        let word = self.global(slot).word.get();
+        // SAFETY: the collector updates every global.
+        (!marker::is_marker(word)).then(|| unsafe { Value::from_word(word) })
+    }
+
+    /// Gives `slot` a value.
+    pub fn define(self, slot: Slot, value: Value<'v>) {
+        // SAFETY: a full collection traces every global.
+        unsafe { self.core.heap.write(self.global(slot).word.as_ptr(), value.word()) }
+    }
+
+    pub(crate) fn global(self, slot: Slot) -> &'v Global {
+        let chunks = self.core.globals.chunks.borrow();
+        let global: *const Global = &chunks[slot.index() / CHUNK][slot.index() % CHUNK];
+        // SAFETY: a chunk neither moves nor goes before the core does.
+        unsafe { &*global }
+    }
+}

@@ -1,0 +1,104 @@
+//! Leaving for an entry of the dynamic chain, and the forms that one may pass on the way.
+
+use super::dynamic::{Entry, Role};
+use crate::error::Fault;
+use crate::{Cx, Error, Exn, Native, Outcome, Result, Step, Value};
+
+/// What to do at the target, which is then the innermost entry, with what was carried there.
+pub(super) type Arrive = for<'v> fn(Cx<'v>, Entry<'v>, Value<'v>) -> Result<Step<'v>>;
+
+/// A jump that is under way. Its slots are its target and what it carries.
+struct Jump(Arrive);
+
+impl Native for Jump {
+    fn type_name(&self) -> &'static str {
+        "jump"
+    }
+}
+
+/// Runs the post thunk of each `dynamic-wind` inside `target`, and then `arrive`.
+pub(super) fn jump<'v>(
+    cx: Cx<'v>,
+    target: Entry<'v>,
+    cargo: Value<'v>,
+    arrive: Arrive,
+) -> Result<Step<'v>> {
+    proceed(cx, cx.native(Jump(arrive), &[target.to_value(), cargo]).value())
+}
+
+pub(super) fn proceed<'v>(cx: Cx<'v>, jump: Value<'v>) -> Result<Step<'v>> {
+    let handle = jump.downcast::<Jump>().expect("a jump");
+    for entry in cx.entries() {
+        if entry.to_value() == handle.slots().at(0) {
+            cx.set_entries(Some(entry));
+            return handle.0(cx, entry, handle.slots().at(1));
+        }
+        match entry.role() {
+            Role::Wind => {
+                cut_to(cx, entry);
+                let post = entry.key().as_pair().expect("two thunks").cdr();
+                let resume = cx
+                    .call_for_values_then(post, &[], &[jump], |cx, state, _| proceed(cx, state[0]));
+                return Ok(resume);
+            }
+            Role::Run if entry.next().is_some() => {
+                let onward = Error(Box::new(Fault::Jump(cx.root(jump))));
+                return Err(Error::end(Outcome::Escaped(onward)));
+            }
+            _ => {}
+        }
+    }
+    Err(misplaced("the target of a jump is no longer in the continuation"))
+}
+
+/// Drops `entry` and all inside it, leaving its primitive's frame as the current one.
+pub(super) fn cut_to<'v>(cx: Cx<'v>, entry: Entry<'v>) {
+    cx.set_entries(entry.next());
+    cx.core.stack.current.set(entry.frame());
+}
+
+pub(super) fn misplaced(message: &str) -> Error {
+    Error::new(Exn::Continuation, message).who("continuation application")
+}
+
+/// Calls `procedure` inside a new entry.
+pub(super) fn call_within<'v>(
+    cx: Cx<'v>,
+    (role, key, value): (Role, Value<'v>, Value<'v>),
+    procedure: Value<'v>,
+    args: &[Value<'v>],
+) -> Step<'v> {
+    cx.push_entry(role, key, value);
+    cx.call_for_values_then(procedure, args, &[], pop_and_return)
+}
+
+pub(super) fn pop_and_return<'v>(
+    cx: Cx<'v>,
+    _: &'v [Value<'v>],
+    results: &'v [Value<'v>],
+) -> Result<Step<'v>> {
+    cx.pop_entry();
+    Ok(cx.values(results))
+}
+
+/// Returns the items of `list` from the current frame, which may have just changed.
+pub(super) fn return_list<'v>(cx: Cx<'v>, list: Value<'v>) -> Step<'v> {
+    let values: smallvec::SmallVec<[_; 4]> = list.items().collect();
+    cx.request(crate::define::Request::Return, &[&values])
+}
+
+/// `dynamic-wind`.
+pub(crate) fn wind<'v>(cx: Cx<'v>, [pre, thunk, post]: [Value<'v>; 3]) -> Step<'v> {
+    cx.call_for_values_then(pre, &[], &[cx.cons(pre, post), thunk], |cx, state, _| {
+        cx.push_entry(Role::Wind, state[0], Value::FALSE);
+        Ok(cx.call_for_values_then(state[1], &[], &[], |cx, _, results| {
+            let post = cx.pop_entry().key().as_pair().expect("two thunks").cdr();
+            Ok(cx.call_for_values_then(post, &[], results, |cx, results, _| Ok(cx.values(results))))
+        }))
+    })
+}
+
+/// `call-with-continuation-barrier`.
+pub(crate) fn call_with_barrier<'v>(cx: Cx<'v>, thunk: Value<'v>) -> Step<'v> {
+    call_within(cx, (Role::Barrier, cx.cons(thunk, thunk), Value::FALSE), thunk, &[])
+}

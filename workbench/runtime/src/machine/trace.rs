@@ -1,0 +1,128 @@
+//! Where in the user's program the machine is.
+
+use super::dynamic::Role;
+use super::{Frame, running_closure};
+use crate::code::{Closure, Op, Stub};
+use crate::value::Word;
+use crate::{Cx, Native, Place, Value};
+
+const MOST_PLACES: usize = 8;
+/// How many more frames are searched once one has a place.
+const SEARCH_LIMIT: usize = 48;
+
+/// The innermost few places in a continuation.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Trace {
+    places: [Place; MOST_PLACES],
+    len: usize,
+}
+
+impl Trace {
+    pub fn places(&self) -> &[Place] {
+        &self.places[..self.len]
+    }
+
+    /// Adds the place of an instruction, and tells whether it has one.
+    fn add(&mut self, closure: Closure<'_>, op: *const Op) -> bool {
+        let code = closure.code();
+        let place = Place { span: code.site(op).span, procedure: code.name };
+        if !place.span.is_none() && self.len < MOST_PLACES && self.places().last() != Some(&place) {
+            self.places[self.len] = place;
+            self.len += 1;
+        }
+        !place.span.is_none()
+    }
+}
+
+/// A continuation mark set. Its slots are its innermost entry and the tag at which it ends.
+pub(crate) struct MarkSet(pub Trace);
+
+impl Native for MarkSet {
+    fn expected() -> &'static str {
+        "continuation-mark-set?"
+    }
+
+    fn type_name(&self) -> &'static str {
+        "continuation-mark-set"
+    }
+}
+
+/// The last tail call from the user's code to code with no place of its own. The call has
+/// left no frame, so this stands in for it while the callee's frame is there.
+#[derive(Clone, Copy)]
+pub(crate) struct TailCall {
+    /// The caller, or a fixnum if there has been none.
+    pub closure: Word,
+    op: *const Op,
+    frame: Frame,
+    return_address: *const Op,
+}
+
+impl Default for TailCall {
+    fn default() -> TailCall {
+        let (op, frame) = (std::ptr::null(), Frame(std::ptr::null_mut()));
+        TailCall { closure: 0, op, frame, return_address: op }
+    }
+}
+
+impl TailCall {
+    #[inline(always)]
+    pub(super) fn new(frame: Frame, op: *const Op) -> TailCall {
+        let closure = running_closure(frame).0.word();
+        TailCall { closure, op, frame, return_address: frame.return_address() }
+    }
+
+    fn caller<'v>(self) -> Closure<'v> {
+        // SAFETY: it was a running closure, and the collector updates the one on record.
+        Closure(unsafe { Value::from_word(self.closure) })
+    }
+
+    #[inline]
+    pub(super) fn record(self, cx: Cx<'_>) {
+        if !self.caller().code().is_library {
+            cx.core.last_tail_call.set(self);
+        }
+    }
+}
+
+impl<'v> Cx<'v> {
+    /// The places that led to the running primitive.
+    pub(crate) fn trace(self) -> Trace {
+        let mut trace = Trace::default();
+        let tail_call = self.core.last_tail_call.get();
+        let marks = self.entries().filter(|entry| entry.role() == Role::Marks);
+        let mut taken = marks.map(|entry| entry.return_address()).filter(|it| !it.is_null());
+        let (mut frame, mut is_placed, mut searched) = (self.core.stack.current.get(), false, 0);
+        while frame > self.core.stack.bottom() && trace.len < MOST_PLACES && searched < SEARCH_LIMIT
+        {
+            let mut address = frame.return_address();
+            let mut is_same_call = address == tail_call.return_address;
+            while address == Stub::Unmark.address() {
+                address = taken.next().expect("a mark took the return address");
+                is_same_call |= address == tail_call.return_address;
+            }
+            if !is_placed && frame == tail_call.frame && is_same_call {
+                trace.add(tail_call.caller(), tail_call.op);
+            }
+            let op;
+            // SAFETY: this is a return address.
+            (frame, op) = match unsafe { (*address, Op::call_before(address).1) } {
+                (Op::Stub(Stub::Retry), _) => {
+                    let (beneath, op) = frame.stub_link();
+                    (beneath, Some(op as *const Op))
+                }
+                (Op::Stub(_), _) => (frame.stub_link().0, None),
+                (_, base) => (frame.minus(base as usize), Some(address.wrapping_sub(1))),
+            };
+            is_placed = op.is_some_and(|op| trace.add(running_closure(frame), op));
+            searched += usize::from(trace.len > 0);
+        }
+        trace
+    }
+
+    /// The marks of the running primitive's continuation, up to a prompt with this tag.
+    pub(crate) fn mark_set(self, tag: Value<'v>) -> Value<'v> {
+        let entries = self.innermost_entry().map_or(Value::FALSE, |entry| entry.to_value());
+        self.native(MarkSet(self.trace()), &[entries, tag]).value()
+    }
+}
