@@ -11,7 +11,7 @@ impl Expander {
     /// Records an error or a warning, and lets expansion go on.
     pub fn report(&mut self, mut diagnostic: Diagnostic) {
         let others = std::mem::take(&mut diagnostic.others);
-        let diagnostic = self.locate(diagnostic);
+        let (is_fatal, diagnostic) = (diagnostic.is_fatal, self.locate(diagnostic));
         let repeats = |seen: &Diagnostic| {
             seen.primary == diagnostic.primary && seen.message == diagnostic.message
         };
@@ -19,15 +19,15 @@ impl Expander {
             self.warnings.push(diagnostic);
         } else if !self.frame.halted && !self.frame.errors.iter().any(repeats) {
             self.frame.errors.push(diagnostic);
-            self.frame.halted = self.frame.errors.len() >= MOST_ERRORS;
         }
         others.into_iter().for_each(|other| self.report(other));
+        self.frame.halted |= is_fatal || self.frame.errors.len() >= MOST_ERRORS;
     }
 
     /// Records an error after which the rest of the module would make no sense.
-    pub(crate) fn halt(&mut self, diagnostic: Diagnostic) {
+    pub(crate) fn halt(&mut self, mut diagnostic: Diagnostic) {
+        diagnostic.is_fatal = true;
         self.report(diagnostic);
-        self.frame.halted = true;
     }
 
     /// Does `work`, and fails with the errors that it reports instead of keeping them.

@@ -42,7 +42,7 @@ pub use module::{
 };
 use rustc_hash::FxHashMap;
 pub use store::{Index, Unstorable};
-pub use top_level::{TopLevel, TopLevelForms};
+pub use top_level::{Extent, TopLevel, TopLevelForms};
 use wb_ir::Variable;
 use wb_syntax::{Diagnostic, Sources};
 

@@ -15,7 +15,7 @@ use crate::frame::Frame;
 use crate::macros::{Head, Site, Worklist};
 use crate::module::Declarations;
 use crate::reify::Listing;
-use crate::{Code, ContextKind, Expander, ModuleKind, ModuleName, Result};
+use crate::{Code, ContextKind, Expander, ModuleKind, ModuleName, Result, Transformer};
 
 /// The bindings of one namespace.
 pub struct TopLevel {
@@ -26,6 +26,17 @@ pub struct TopLevel {
 
 /// What is left of a form that is being evaluated.
 pub struct TopLevelForms(Worklist);
+
+/// How far a top-level form is expanded.
+#[derive(Clone, Copy)]
+pub enum Extent {
+    /// By one step of the macro that heads it.
+    Once,
+    /// Until no macro heads it.
+    Head,
+    /// Until only core forms remain.
+    Full,
+}
 
 impl TopLevel {
     /// The module that its variables belong to.
@@ -47,7 +58,7 @@ impl TopLevel {
 impl Expander {
     /// An empty namespace, or one that sees the module in which `anchor` was written.
     pub fn top_level(&mut self, anchor: Option<&Syntax>) -> TopLevel {
-        let name = ModuleName::numbered("top-level", self.next_serial());
+        let name = ModuleName::numbered(crate::module::TOP_LEVEL, self.next_serial());
         let home = self.homes.open(name, ModuleKind::TopLevel);
         let seen = anchor.into_iter().flat_map(|anchor| anchor.scopes().module_scopes());
         let scopes = seen.fold(home.scopes(), ScopeSet::with);
@@ -106,11 +117,43 @@ impl Expander {
         self.at_top_level(top, |this| this.define_global(&id, false, Rank::Defined).map(drop))
     }
 
-    /// The full expansion of a top-level form, which is not evaluated: `expand`.
-    pub fn expand_top_level(&mut self, top: &TopLevel, stx: Syntax) -> Result<Syntax> {
+    /// Imports all of `module` into the namespace, which must have instantiated it.
+    pub fn require_at_top_level(&mut self, top: &TopLevel, module: ModuleName) -> Result<()> {
+        let form = Syntax::list([self.core_id(CoreForm::Require), module.to_path()]);
+        self.at_top_level(top, |this| this.require(&top.introduce(&form)))
+    }
+
+    /// Lets the namespace refer to a module that another declared, by the name given there.
+    pub fn declare_at_top_level(&mut self, top: &TopLevel, module: ModuleName) -> Result<()> {
+        self.at_top_level(top, |this| {
+            let name = module.parts().next().filter(|_| module.is_transient());
+            this.frame
+                .declarations
+                .top_level_modules
+                .extend(name.map(|name| (Symbol::new(name), module.root())));
+            Ok(())
+        })
+    }
+
+    /// The expansion of a top-level form, which is not evaluated: `expand` and its kin.
+    pub fn expand_top_level(
+        &mut self,
+        top: &TopLevel,
+        stx: Syntax,
+        extent: Extent,
+    ) -> Result<Syntax> {
         self.at_top_level(top, |this| {
             let site =
                 Site { kind: ContextKind::TopLevel, name: None, inside: top.home.inside.into() };
+            let id = stx.head().unwrap_or_else(|| stx.clone());
+            match (extent, this.immediate_value(&id)?.map(|value| value.transformer)) {
+                (Extent::Full, _) => {}
+                (Extent::Head, _) => return Ok(this.expand_head(stx, site, &[])?.0),
+                (Extent::Once, None | Some(Transformer::Core(_))) => return Ok(stx),
+                (Extent::Once, Some(transformer)) => {
+                    return this.apply(&transformer, &id, &stx, site, false);
+                }
+            }
             let expanded =
                 this.capturing_lifts(|this| match this.expand_head(stx, site, &[])? {
                     (form, Head::Core(CoreForm::Module)) => {

@@ -57,7 +57,7 @@ impl Path {
     }
 
     /// The same path with a separator at its end.
-    pub(crate) fn into_directory(mut self) -> Path {
+    pub fn into_directory(mut self) -> Path {
         if !self.0.ends_with(b"/") {
             self.0.push(b'/');
         }

@@ -151,10 +151,7 @@ impl Expander {
             Expr::Call(operands) => unit.operands[operands].iter().copied().all(inert),
             Expr::External(external) => match unit.externals[external] {
                 External::Syntax(_) => true,
-                External::Variable(variable) => {
-                    let module = ModuleName(variable.module);
-                    module.file().is_none() && !module.is_transient()
-                }
+                External::Variable(variable) => ModuleName(variable.module).is_library(),
             },
             _ => false,
         }

@@ -13,6 +13,7 @@ use std::rc::Rc;
 use bytes::Bytes;
 pub(crate) use declarations::Declarations;
 pub use expand::{ModuleSource, NativeItem, Provision};
+pub(crate) use name::TOP_LEVEL;
 pub use name::{ModuleName, ModulePath};
 pub use provide::Offer;
 pub use require::Import;
@@ -20,7 +21,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 use wb_ir::Variable;
-use wb_syntax::{Diagnostic, Span, Symbol};
+use wb_syntax::{Diagnostic, Span, Symbol, Syntax};
 
 use crate::store::Table;
 use crate::{Code, Expander, Global, Phase, Result};
@@ -193,6 +194,30 @@ impl Expander {
     /// Makes a module available for import, in place of any of its name.
     pub fn declare(&mut self, module: Rc<Module>) {
         self.modules.insert(module.name, module);
+    }
+
+    /// Forgets a module and its submodules, so that the next import loads them again.
+    pub fn forget(&mut self, name: ModuleName) {
+        self.modules.remove(&name);
+        self.submodules.remove(&name).into_iter().flatten().for_each(|inner| self.forget(inner));
+    }
+
+    /// The module that is being expanded.
+    pub fn current_module(&self) -> ModuleName {
+        self.frame.home.name
+    }
+
+    /// The innermost module in which `stx` was written.
+    pub fn module_of(&self, stx: &Syntax) -> Option<ModuleName> {
+        let owner = |scope| self.homes.owner(scope).filter(|home| home.outside == scope);
+        let names =
+            stx.scopes().module_scopes().into_iter().filter_map(owner).map(|home| home.name);
+        names.max_by_key(|name| (!name.is_library(), !name.is_top_level(), name.parts().count()))
+    }
+
+    /// Syntax with the lexical context of the body of the module `name`.
+    pub fn module_context(&mut self, name: ModuleName) -> Syntax {
+        Syntax::list([]).with_context(self.homes.mention(name).scopes(), 0)
     }
 
     /// The module called `name`, if it has been declared.

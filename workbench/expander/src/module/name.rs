@@ -18,6 +18,10 @@ const SUBMODULE: char = '\u{1f}';
 /// Precedes the number that tells apart modules that `eval` declared under one name.
 const SERIAL: char = '\u{1e}';
 
+pub(crate) const TOP_LEVEL: &str = "top level";
+/// Heads a module path that holds a name.
+const RESOLVED: &str = "#%resolved";
+
 impl ModuleName {
     /// The module in the file at this absolute path, or the library of this name.
     pub fn new(name: &str) -> ModuleName {
@@ -56,6 +60,21 @@ impl ModuleName {
     /// Whether it was declared at a top level, and so cannot be loaded.
     pub fn is_transient(self) -> bool {
         self.0.as_str().contains(SERIAL)
+    }
+
+    /// Whether it is a namespace of `eval`.
+    pub fn is_top_level(self) -> bool {
+        self.0.as_str().strip_prefix(TOP_LEVEL).is_some_and(|rest| rest.starts_with(SERIAL))
+    }
+
+    /// Whether it is built in, or within a module that is.
+    pub fn is_library(self) -> bool {
+        !Path::new(self.0.as_str()).is_absolute() && !self.is_transient()
+    }
+
+    /// A module path that means it anywhere.
+    pub fn to_path(self) -> Syntax {
+        Syntax::list([Syntax::identifier(RESOLVED), Syntax::identifier(self.0)])
     }
 
     /// The file that it is in.
@@ -116,7 +135,9 @@ impl Expander {
             stx.head().and_then(|head| head.symbol()).filter(|_| stx.is_list() && stx.len() > 1);
         stx.is_identifier()
             || stx.string().is_some()
-            || head.is_some_and(|head| matches!(head.as_str(), "quote" | "file" | "lib" | "submod"))
+            || head.is_some_and(|head| {
+                matches!(head.as_str(), "quote" | "file" | "lib" | "submod" | RESOLVED)
+            })
     }
 
     /// The module that `path` means here. It is not loaded.
@@ -136,6 +157,7 @@ impl Expander {
             (Some("submod"), ..) if path.is_list() && path.len() > 1 => {
                 return self.submodule_name(path, from).ok_or_else(malformed)?;
             }
+            (Some(RESOLVED), _, Some(name)) => return Ok(ModuleName(name)),
             (Some("quote"), _, Some(name)) => return self.quoted_name(name, from),
             _ if head.is_none() && path.is_pair() => return Err(malformed()),
             (None | Some("file"), Some(file), _) => ModulePath::File(file.to_owned()),

@@ -72,18 +72,14 @@ impl Expander {
         let (file, home) = (module.name.root(), self.homes.mention(module.name));
         let Exports::Table(exports) = &module.exports else { return Err(Unstorable) };
         let (mut codes, mut code_ends) = (Vec::new(), Vec::new());
-        let mut has_literals = !self.submodules(module.name).is_empty();
         for code in module.codes.iter().filter_map(OnceCell::get) {
-            has_literals |= !code.literals.is_empty();
             let literals = Literals::encode(&code.literals, file, self)?;
             codes = postcard::to_extend(&(code.phase, &*code.unit, literals), codes)?;
             code_ends.push(codes.len() as u32);
         }
 
-        // Only a syntax literal can lead to the namespace.
         let namespace = home.namespace.borrow();
-        let mut names: Vec<_> =
-            namespace.names.iter().filter(|it| has_literals && it.0.is_interned()).collect();
+        let mut names: Vec<_> = namespace.names.iter().filter(|it| it.0.is_interned()).collect();
         names.sort_unstable_by_key(|(name, _)| name.as_str());
         let mut entries = Vec::<(&str, StoredEntries)>::new();
         for (name, known) in names {
@@ -92,7 +88,7 @@ impl Expander {
             let own = own.collect::<Result<StoredEntries, Unstorable>>()?;
             entries.extend((!own.is_empty()).then(|| (name.as_str(), own)));
         }
-        let bulks = namespace.bulks.iter().filter(|_| has_literals);
+        let bulks = namespace.bulks.iter();
         let bulks = bulks.map(|it| {
             Ok((it.supplier.name(), self.name_scopes(it.scopes, file)?, it.shift, it.rank))
         });

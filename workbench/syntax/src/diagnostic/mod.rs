@@ -42,11 +42,16 @@ pub struct Details {
     /// The form that contains the culprit.
     #[serde(skip)]
     pub form: Option<Syntax>,
+    /// Other syntax that a program has blamed with it.
+    #[serde(skip)]
+    pub extra_culprits: Vec<Syntax>,
     /// What compile-time code raised, to be raised again if other such code is waiting.
     #[serde(skip)]
     pub raised: Option<Opaque>,
     /// Whether the expander has pointed it into the user's program.
     pub located: bool,
+    /// Whether expansion must end here, and not look for more errors.
+    pub is_fatal: bool,
     /// Independent errors that were found with this one.
     pub others: Vec<Diagnostic>,
 }
@@ -113,7 +118,9 @@ impl Diagnostic {
             culprit: at.syntax(),
             form: None,
             raised: None,
+            extra_culprits: Vec::new(),
             located: false,
+            is_fatal: false,
             others: Vec::new(),
         }))
     }

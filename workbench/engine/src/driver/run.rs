@@ -1,0 +1,79 @@
+//! Runs the machine, and serves it when it stops to ask for something.
+
+use std::rc::Rc;
+
+use wb_expander::{Expander, ModuleName, Result};
+use wb_runtime::{Cx, Error, Outcome, Step, Value, port, primitives};
+use wb_syntax::Span;
+
+use super::Core;
+use crate::bridge;
+
+impl Core {
+    /// Runs `first`, as the body of a primitive, to its end. [`Cx::results`] then has its values.
+    pub fn run(
+        &self,
+        expander: &mut Expander,
+        first: impl for<'v> FnOnce(Cx<'v>) -> wb_runtime::Result<Step<'v>>,
+    ) -> Result<()> {
+        let mut outcome = self.vm.borrow_mut().start(first);
+        loop {
+            let reply = match outcome {
+                Outcome::Done => return Ok(()),
+                Outcome::Failed(failure) => {
+                    return Err(self.vm.borrow().enter(|cx| bridge::diagnose(cx, failure)));
+                }
+                Outcome::Escaped(jump) => {
+                    return Err(bridge::abandon("a jump left compile-time code", jump));
+                }
+                Outcome::Exit(status) => {
+                    self.exit.set(Some(status));
+                    return Err(bridge::abandon(
+                        "`exit` was called at compile time",
+                        Error::exit(status),
+                    ));
+                }
+                Outcome::HostCall(_) => {
+                    let request = self.vm.borrow().enter(bridge::take_request);
+                    wb_syntax::deep(|| request(expander))
+                }
+                Outcome::Initialise(slot) => self.initialise(expander, slot),
+            };
+            outcome = self.vm.borrow_mut().resume(|cx| match reply {
+                Ok(reply) => (reply.0)(cx),
+                Err(error) => Err(bridge::raise(cx, error)),
+            });
+        }
+    }
+
+    /// Runs a module as Racket runs the one that it is given.
+    pub fn run_main(&self, expander: &mut Expander, module: ModuleName) -> Result<u8> {
+        self.vm
+            .borrow()
+            .enter(|cx| primitives::ARGUMENTS.set(cx, primitives::arguments(cx, &self.arguments)));
+        let names = [module.submodule("configure-runtime"), module, module.submodule("main")];
+        let declared: Vec<_> =
+            names.into_iter().filter(|&name| expander.declared(name).is_some()).collect();
+        let running = Rc::clone(&self.running.borrow());
+        let result = self.within(running, || {
+            declared.into_iter().try_for_each(|name| self.run_module(expander, name, 0, 0))
+        });
+        let result = result.and(self.flush());
+        self.current.replace(Rc::default());
+        self.running.replace(Rc::clone(&self.current.borrow()));
+        self.exit.take().map_or(result.map(|()| 0), Ok)
+    }
+
+    /// Writes out what programs have printed.
+    pub fn flush(&self) -> Result<()> {
+        let outcome =
+            self.vm.borrow_mut().start(|cx| port::flush_all(cx).map(|()| Value::VOID.into()));
+        match outcome {
+            Outcome::Failed(failure) => {
+                Err(wb_syntax::Diagnostic::error(Span::NONE, failure.message))
+            }
+            // Whoever was reading has gone, and there is nobody to tell.
+            _ => Ok(()),
+        }
+    }
+}

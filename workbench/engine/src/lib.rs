@@ -1,0 +1,25 @@
+//! Makes a programming language out of two parts: a reader, which turns text into syntax
+//! objects, and an expander, whose hygienic macros give them meaning.
+//!
+//! Describe one with a [`Language`], and run its programs with an [`Engine`]. Modules, located
+//! errors and a compile cache come with it.
+
+pub mod bridge;
+mod cache;
+mod driver;
+mod engine;
+pub mod image;
+mod language;
+mod loader;
+mod primitives;
+
+pub use engine::{Engine, Errors, Options, Program};
+pub use language::{Argument, IntoFunction, IntoMacro, Language, Module, Returned, Value};
+pub use wb_expander::{
+    Binding, CompileTimeValue, ContextKind, Expander as Context, ModuleName, NativeMacro, Phase,
+    Result, Stops, Transformer,
+};
+pub use wb_macros::*;
+pub use wb_runtime::host;
+pub use wb_syntax::*;
+pub use {wb_expander as expander, wb_runtime as runtime};

@@ -1,0 +1,239 @@
+//! Finds modules, and declares each from the cache, from its source, from an image or from Rust.
+
+mod graph;
+mod lang_line;
+mod library;
+mod read;
+mod resolve;
+
+use std::path::{Path, PathBuf};
+
+use graph::Graph;
+use rustc_hash::FxHashMap;
+use wb_expander::{Expander, ModuleKind, ModuleName, Result};
+use wb_syntax::{Diagnostic, Source, Span, Syntax};
+
+use crate::cache::{Dependency, Fingerprint};
+use crate::driver::Core;
+use crate::{Options, Program};
+
+/// How the message starts when a module is not there.
+pub(crate) const MISSING_MODULE: &str = "cannot open module file";
+
+/// Offsets are 32 bits wide.
+const LONGEST_SOURCE: usize = 1 << 30;
+
+pub(crate) struct Loader {
+    /// The program's directory, once there is one, and then the other collection roots.
+    pub roots: Vec<PathBuf>,
+    given_roots: usize,
+    entry: Option<ModuleName>,
+    entry_language: Option<String>,
+    /// The source of a program that is in no file.
+    unsaved: FxHashMap<ModuleName, Vec<u8>>,
+    found: FxHashMap<String, Option<ModuleName>>,
+    graph: Graph,
+    /// The modules that are being loaded, each on behalf of the one before.
+    loading: Vec<ModuleName>,
+    failed: FxHashMap<ModuleName, Diagnostic>,
+    /// What each module was made from, unless that included something that cannot be checked.
+    pub fingerprints: FxHashMap<ModuleName, Option<Fingerprint>>,
+    /// While an image is being built: its sources, and what they have become.
+    pub library_files: FxHashMap<ModuleName, PathBuf>,
+    pub stored_libraries: FxHashMap<ModuleName, Vec<u8>>,
+}
+
+impl Loader {
+    pub fn new(options: &Options, directory: &Path) -> Loader {
+        Loader {
+            roots: options
+                .roots
+                .iter()
+                .map(|root| resolve::normalised(&directory.join(root)))
+                .collect(),
+            given_roots: options.roots.len(),
+            entry: None,
+            entry_language: options.language.clone(),
+            unsaved: FxHashMap::default(),
+            found: FxHashMap::default(),
+            graph: Graph::default(),
+            loading: Vec::new(),
+            failed: FxHashMap::default(),
+            fingerprints: FxHashMap::default(),
+            library_files: FxHashMap::default(),
+            stored_libraries: FxHashMap::default(),
+        }
+    }
+
+    /// The language that the command line gave `name`.
+    pub fn language_of(&self, name: ModuleName) -> Option<String> {
+        self.entry_language.clone().filter(|_| self.entry == Some(name))
+    }
+}
+
+impl Core {
+    /// Makes `program` the one that is worked on, and forgets what is out of date.
+    pub fn begin(&self, expander: &mut Expander, program: &Program) -> Result<ModuleName> {
+        let path = match program {
+            Program::File(path) => path.as_path(),
+            Program::Text { name, .. } => Path::new(name),
+        };
+        let path = resolve::normalised(&self.directory.join(path));
+        let name = resolve::file_module(&path)?;
+        let mut loader = self.loader.borrow_mut();
+        let (kept, earlier) = (loader.roots.len() - loader.given_roots, loader.roots.clone());
+        loader.roots.splice(..kept, path.parent().map(Path::to_path_buf));
+        match program {
+            Program::Text { text, .. } => loader.unsaved.insert(name, text.clone()),
+            Program::File(_) => loader.unsaved.remove(&name),
+        };
+        loader.entry = Some(name);
+        loader.failed.clear();
+        loader.found.clear();
+        let moved = loader.roots != earlier;
+        drop(loader);
+        self.forget_stale(expander, moved);
+        Ok(name)
+    }
+
+    /// Forgets each module that would now be expanded differently, and all that import it.
+    fn forget_stale(&self, expander: &mut Expander, all: bool) {
+        let known: Vec<_> = self.loader.borrow().graph.modules().collect();
+        let changed = known.into_iter().filter(|(name, dependencies)| {
+            let text = || self.read_bytes(*name).ok();
+            let same_text = |old: Source| {
+                text().is_some_and(|new| {
+                    new.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&new) == old.text().as_bytes()
+                })
+            };
+            let unchanged = |dependency: &Dependency| {
+                matches!(dependency, Dependency::Module(..))
+                    || self.still_holds(expander, dependency)
+            };
+            name.file().is_some()
+                && (all
+                    || !self.sources.named(name.0.as_str()).is_some_and(same_text)
+                    || !dependencies.iter().all(unchanged))
+        });
+        let changed: Vec<_> = changed.map(|(name, _)| name).collect();
+        let stale = self.loader.borrow_mut().graph.remove_with_importers(&changed);
+        stale.iter().for_each(|&name| expander.forget(name));
+        self.running.borrow().forget(|name| stale.contains(&name.root()));
+    }
+
+    pub fn load_module(&self, expander: &mut Expander, name: ModuleName) -> Result<()> {
+        let mut loader = self.loader.borrow_mut();
+        if let Some(error) = loader.failed.get(&name) {
+            return Err(error.clone());
+        }
+        if let Some(start) = loader.loading.iter().position(|&other| other == name) {
+            return Err(cycle(&loader.loading[start..]));
+        }
+        let is_source = name.file().is_some() || loader.library_files.contains_key(&name);
+        loader.loading.push(name);
+        drop(loader);
+        let result = if is_source {
+            self.load_source(expander, name)
+        } else {
+            self.load_library(expander, name)
+        };
+        let mut loader = self.loader.borrow_mut();
+        loader.loading.pop();
+        // A fault in its text stands until that is read again. A missing file may yet be made.
+        if let Some(error) =
+            result.as_ref().err().filter(|error| !error.message.starts_with(MISSING_MODULE))
+        {
+            loader.failed.insert(name, error.clone());
+        }
+        result
+    }
+
+    fn load_source(&self, expander: &mut Expander, name: ModuleName) -> Result<()> {
+        let source = self.source_of(name)?;
+        let dependencies = match self.restore_cached(expander, name, &source) {
+            Some(dependencies) => dependencies,
+            None => {
+                let first_warning = expander.warnings().len();
+                let (result, observed) = self.observing(|| {
+                    let module = self.module_source(expander, name, &source)?;
+                    expander.expand_module(module)
+                });
+                let module = result?;
+                if module.kind == ModuleKind::Library {
+                    self.loader
+                        .borrow_mut()
+                        .stored_libraries
+                        .extend(expander.store(name).ok().map(|bytes| (name, bytes)));
+                    return Ok(());
+                }
+                self.store_cached(expander, name, &source, observed, first_warning)
+            }
+        };
+        self.loader.borrow_mut().graph.insert(name, dependencies);
+        Ok(())
+    }
+
+    /// The expansion of the module `name`, for people to read.
+    pub fn list(&self, expander: &mut Expander, name: ModuleName) -> Result<Syntax> {
+        let source = self.source_of(name)?;
+        self.loader.borrow_mut().loading.push(name);
+        let listed = self
+            .module_source(expander, name, &source)
+            .and_then(|module| expander.list_module(module));
+        self.loader.borrow_mut().loading.pop();
+        expander.forget(name);
+        listed
+    }
+
+    fn path_of(&self, name: ModuleName) -> PathBuf {
+        self.loader
+            .borrow()
+            .library_files
+            .get(&name)
+            .cloned()
+            .unwrap_or_else(|| name.0.as_str().into())
+    }
+
+    fn read_bytes(&self, name: ModuleName) -> std::io::Result<Vec<u8>> {
+        let unsaved = self.loader.borrow().unsaved.get(&name).cloned();
+        unsaved.map_or_else(|| self.host.read(&self.path_of(name)), Ok)
+    }
+
+    /// Reads the text of the module `name`.
+    pub fn source_of(&self, name: ModuleName) -> Result<Source> {
+        let path = self.path_of(name);
+        let shown = path.strip_prefix(&self.directory).unwrap_or(&path).display();
+        let bytes = self.read_bytes(name).map_err(|error| {
+            let reason = match error.kind() {
+                std::io::ErrorKind::NotFound => "there is no such file".to_owned(),
+                std::io::ErrorKind::IsADirectory => {
+                    "it is a directory; name a file in it".to_owned()
+                }
+                kind => kind.to_string(),
+            };
+            Diagnostic::error(Span::NONE, format!("{MISSING_MODULE} `{shown}`: {reason}"))
+        })?;
+        if bytes.len() > LONGEST_SOURCE {
+            return Err(Diagnostic::error(
+                Span::NONE,
+                format!("`{shown}` is larger than {} MB", LONGEST_SOURCE >> 20),
+            ));
+        }
+        let add = |text| self.sources.add(&path.to_string_lossy(), text);
+        String::from_utf8(bytes).map(add).map_err(|error| {
+            let source = add(String::from_utf8_lossy(error.as_bytes()).into_owned());
+            let after =
+                String::from_utf8_lossy(&error.as_bytes()[error.utf8_error().valid_up_to()..])
+                    .len();
+            let at = source.text().len() - after;
+            Diagnostic::error(source.span(at..at + 1), "this file is not UTF-8")
+                .help("save it with the UTF-8 encoding")
+        })
+    }
+}
+
+fn cycle(members: &[ModuleName]) -> Diagnostic {
+    let path: Vec<_> = members.iter().chain(members.first()).map(|name| name.short()).collect();
+    Diagnostic::error(Span::NONE, format!("cycle in loading: {}", path.join(" -> ")))
+        .help("move what these modules share into one that requires none of them")
+}
