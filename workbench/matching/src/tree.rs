@@ -95,6 +95,11 @@ impl<V: Vocabulary> Tree<V> {
         NodeId(self.nodes.len() - 1)
     }
 
+    /// Every node, each after its children.
+    pub fn nodes(&self) -> &[Node<V>] {
+        &self.nodes
+    }
+
     /// The variables of `scope` with their places, the latest first.
     pub fn bindings(&self, scope: Scope) -> impl Iterator<Item = (&V::Variable, Place)> {
         self.matcher.bound(scope, Scope::default()).map(|it| (&it.variable, it.place))

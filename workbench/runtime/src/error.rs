@@ -148,12 +148,15 @@ impl Error {
 
     /// Adds a heading and, if there are any values, a line for each of them.
     pub fn values<'v>(self, cx: Cx<'v>, label: &str, values: &[Value<'v>]) -> Error {
+        self.lines(label, values.iter().map(|&value| printer::error_text(cx, value)))
+    }
+
+    /// Adds a heading and the lines under it, if there are any.
+    pub fn lines(self, label: &str, lines: impl Iterator<Item = String>) -> Error {
+        let text: String = lines.map(|line| format!("\n   {line}")).collect();
         let mut error = self;
-        if let (Fault::Exception { message, .. }, [_, ..]) = (&mut *error.0, values) {
-            message.extend(["\n  ", label, "...:"]);
-            for &value in values {
-                message.extend(["\n   ", &printer::error_text(cx, value)]);
-            }
+        if let (Fault::Exception { message, .. }, false) = (&mut *error.0, text.is_empty()) {
+            message.extend(["\n  ", label, "...:", &text]);
         }
         error
     }

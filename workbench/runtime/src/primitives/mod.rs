@@ -16,6 +16,7 @@ mod collections;
 mod control;
 pub(crate) mod exceptions;
 mod io;
+mod keywords;
 mod memory;
 mod number;
 pub(crate) mod prefabs;
@@ -34,6 +35,8 @@ static TABLES: &[&[Primitive]] = &[
     memory::BASE,
     prefabs::BASE,
     procedures::BASE,
+    keywords::BASE,
+    keywords::INTERNAL,
     structs::BASE,
     // Numbers and text.
     number::arithmetic::BASE,

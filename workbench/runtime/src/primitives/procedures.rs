@@ -8,7 +8,10 @@ use crate::{
 };
 
 /// A procedure under another name or with a narrower arity. Its slots are the name and it.
-struct Restricted(Vec<Arity>);
+struct Restricted {
+    arities: Vec<Arity>,
+    passes_keywords: bool,
+}
 
 impl Native for Restricted {
     fn type_name(&self) -> &'static str {
@@ -30,12 +33,12 @@ impl Callable for Restricted {
     }
 
     fn arities(&self) -> Vec<Arity> {
-        self.0.clone()
+        self.arities.clone()
     }
 
     fn call<'v>(&self, cx: Cx<'v>, this: Object<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
-        if !self.0.iter().any(|arity| arity.includes(args.len())) {
-            return Err(Arity::mismatch(&self.0, args.len()));
+        if !self.arities.iter().any(|arity| arity.includes(args.len())) {
+            return Err(Arity::mismatch(&self.arities, args.len()));
         }
         Ok(cx.tail_call(this.slots().at(1), args))
     }
@@ -75,13 +78,14 @@ primitives! {
     }
 
     /// Whether a procedure takes a number of arguments.
-    fn "procedure-arity-includes?"(_, procedure: Procedure<'v>, count: usize, _keywords_ok: Option<bool>) -> bool {
-        procedure.accepts(count)
+    fn "procedure-arity-includes?"(cx, procedure: Procedure<'v>, count: usize, keywords_ok: Option<bool>) -> bool {
+        procedure.accepts(count) && (keywords_ok == Some(true) || !procedure.requires_keywords(cx))
     }
 
     /// A procedure like another that has a different name.
     fn "procedure-rename"(cx, procedure: Procedure<'v>, name: Sym<'v>, _realm: Option<Sym<'v>>) -> Value<'v> {
-        restrict(cx, procedure, procedure.arities(), Some(name))
+        let renamed = Restricted { arities: procedure.arities(), passes_keywords: true };
+        cx.native(renamed, &[name.value(), procedure.value()]).value()
     }
 
     /// A procedure like another that takes fewer numbers of arguments.
@@ -92,13 +96,20 @@ primitives! {
         name: Option<crate::OrFalse<Sym<'v>>>,
         _realm: Option<Sym<'v>>,
     ) -> Result<Value<'v>> {
-        let (wanted, own) = (parse_arity(cx, arity)?, procedure.arities());
-        if Arity::normalise([&wanted[..], &own[..]].concat()) != own {
-            return Err(Error::contract("arity of procedure does not include requested arity")
-                .value(cx, "procedure", procedure)
-                .value(cx, "requested arity", arity));
-        }
-        Ok(restrict(cx, procedure, wanted, name.and_then(|name| name.0).or(procedure.name(cx))))
+        restrict(cx, procedure, parse_arity(cx, arity)?, name.and_then(|name| name.0))
+    }
+
+    /// The same, for an integer with a bit for each number.
+    fn "procedure-reduce-arity-mask"(
+        cx,
+        procedure: Procedure<'v>,
+        mask: i64,
+        name: Option<crate::OrFalse<Sym<'v>>>,
+        _realm: Option<Sym<'v>>,
+    ) -> Result<Value<'v>> {
+        let counts = (0..i64::BITS).filter(|bit| mask >> bit & 1 == 1).map(Arity::exactly);
+        let arities = counts.chain((mask < 0).then_some(Arity::at_least(i64::BITS))).collect();
+        restrict(cx, procedure, Arity::normalise(arities), name.and_then(|name| name.0))
     }
 
     /// The procedure in the field that a call to a structure goes to.
@@ -124,8 +135,29 @@ fn restrict<'v>(
     procedure: Procedure<'v>,
     arities: Vec<Arity>,
     name: Option<Sym<'v>>,
-) -> Value<'v> {
-    cx.native(Restricted(arities), &[cx.value(name), procedure.value()]).value()
+) -> Result<Value<'v>> {
+    let own = procedure.arities();
+    if procedure.requires_keywords(cx) {
+        return Err(Error::contract("procedure has required keyword arguments").value(
+            cx,
+            "procedure",
+            procedure,
+        ));
+    } else if Arity::normalise([&arities[..], &own[..]].concat()) != own {
+        return Err(Error::contract("arity of procedure does not include requested arity")
+            .value(cx, "procedure", procedure)
+            .value(cx, "requested arity", arity_value(cx, &arities)));
+    }
+    let slots = [cx.value(name.or(procedure.name(cx))), procedure.value()];
+    Ok(cx.native(Restricted { arities, passes_keywords: false }, &slots).value())
+}
+
+/// What a call of `procedure` passes its keywords on to, and whether that also takes `procedure`.
+pub(super) fn keyword_target(procedure: Value<'_>) -> Option<(Value<'_>, bool)> {
+    match procedure.downcast::<Restricted>() {
+        Some(wrapper) => wrapper.passes_keywords.then(|| (wrapper.slots().at(1), false)),
+        None => procedure.as_procedure()?.delegate(),
+    }
 }
 
 /// What `procedure-arity` gives for ranges that are normalised.

@@ -106,7 +106,8 @@ impl<'v> Procedure<'v> {
 
     /// Racket's "arity mismatch", for a call with `count` arguments.
     pub fn wrong_count(self, cx: Cx<'v>, count: usize) -> Error {
-        let error = Arity::mismatch(&self.arities(), count);
+        let keywords = self.keywords(cx).map(|keywords| keywords.to_string());
+        let error = Arity::mismatch_with(&self.arities(), keywords, count);
         match self.name(cx) {
             Some(name) => error.who(name),
             None => Error::plain(Exn::Arity, error.to_string()),
@@ -130,13 +131,21 @@ impl Arity {
 
     /// Racket's "arity mismatch", which tells what was expected only if that is simple.
     pub fn mismatch(expected: &[Arity], count: usize) -> Error {
+        Arity::mismatch_with(expected, None, count)
+    }
+
+    fn mismatch_with(expected: &[Arity], keywords: Option<String>, count: usize) -> Error {
         let message =
             "arity mismatch;\n the expected number of arguments does not match the given number";
         let error = Error::new(Exn::Arity, message);
-        let error = match *expected {
-            [Arity { min, max: None }] => error.field("expected", format_args!("at least {min}")),
-            [Arity { min, max }] if max == Some(min) => error.field("expected", min),
-            _ => error,
+        let expected = match *expected {
+            [Arity { min, max: None }] => Some(format!("at least {min}")),
+            [Arity { min, max }] if max == Some(min) => Some(min.to_string()),
+            _ => keywords.is_some().then(|| "a different number".into()),
+        };
+        let error = match expected {
+            Some(expected) => error.field("expected", expected + &keywords.unwrap_or_default()),
+            None => error,
         };
         error.field("given", count)
     }
