@@ -4,6 +4,7 @@
 //! that owns the code of all its procedures, so code is freed when its last closure dies.
 
 mod global;
+mod liveness;
 mod op;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -65,6 +66,8 @@ pub(crate) struct Code {
     /// Where the enclosing procedure keeps each variable that this one captures.
     pub captures: Box<[Source]>,
     pub compiled: OnceCell<Bytecode>,
+    /// Worked out when a collection first finds this code running.
+    pub liveness: OnceCell<Box<[liveness::Registers]>>,
 }
 
 /// Where a frame can find a variable.
@@ -104,6 +107,7 @@ impl Default for Code {
             lambda: None,
             captures: Box::default(),
             compiled: OnceCell::new(),
+            liveness: OnceCell::new(),
         }
     }
 }
@@ -116,8 +120,16 @@ impl Code {
 
     /// The site of one of this code's instructions.
     pub fn site(&self, op: *const Op) -> Site {
-        let Bytecode { ops, sites, .. } = self.bytecode();
-        sites[(op as usize - ops.as_ptr() as usize) / size_of::<Op>()]
+        self.bytecode().sites[self.position(op)]
+    }
+
+    /// The registers that may be read from one of this code's instructions on.
+    pub fn live_before(&self, op: *const Op) -> liveness::Registers {
+        self.liveness.get_or_init(|| liveness::analyse(&self.bytecode().ops))[self.position(op)]
+    }
+
+    fn position(&self, op: *const Op) -> usize {
+        (op as usize - self.bytecode().ops.as_ptr() as usize) / size_of::<Op>()
     }
 }
 

@@ -217,7 +217,7 @@ impl Flags {
     }
 }
 
-/// What happens when a frame returns to the machine. All but `Unmark` find, just below the
+/// What happens when a frame returns to the machine. All but the first and last find, just below the
 /// frame, an operand and the distance to the frame beneath.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stub {
@@ -231,27 +231,41 @@ pub enum Stub {
     Retry,
     /// Ends a run.
     Finish,
+    /// Lowers the watermark, and returns as the frame would have.
+    Watermark,
 }
+
+struct Stubs([[Op; 2]; 9]);
+
+// SAFETY: these instructions hold no pointers.
+unsafe impl Sync for Stubs {}
+
+const fn after_call(stub: Stub, many: bool, marked: bool) -> [Op; 2] {
+    [Op::Call { flags: Flags::new(many, marked), base: 0, count: 0, callee: 0 }, Op::Stub(stub)]
+}
+
+static STUBS: Stubs = Stubs([
+    after_call(Stub::Unmark, true, true),
+    after_call(Stub::Resume, false, false),
+    after_call(Stub::ResumeValues, true, false),
+    after_call(Stub::Retry, true, false),
+    after_call(Stub::Finish, true, false),
+    after_call(Stub::Watermark, false, false),
+    after_call(Stub::Watermark, true, false),
+    after_call(Stub::Watermark, false, true),
+    after_call(Stub::Watermark, true, true),
+]);
 
 impl Stub {
     /// The return address that leads to this stub.
+    #[inline]
     pub fn address(self) -> *const Op {
-        struct Stubs([[Op; 2]; 5]);
-        // SAFETY: these instructions hold no pointers.
-        unsafe impl Sync for Stubs {}
-
-        const fn after_call(stub: Stub, many: bool, marked: bool) -> [Op; 2] {
-            let flags = Flags::new(many, marked);
-            [Op::Call { flags, base: 0, count: 0, callee: 0 }, Op::Stub(stub)]
-        }
-        static STUBS: Stubs = Stubs([
-            after_call(Stub::Unmark, true, true),
-            after_call(Stub::Resume, false, false),
-            after_call(Stub::ResumeValues, true, false),
-            after_call(Stub::Retry, true, false),
-            after_call(Stub::Finish, true, false),
-        ]);
         STUBS.0[self as usize].as_ptr().wrapping_add(1)
+    }
+
+    /// A return address for the watermark, behind which a callee finds these flags.
+    pub fn watermark(flags: Flags) -> *const Op {
+        STUBS.0[Stub::Watermark as usize + flags.0 as usize].as_ptr().wrapping_add(1)
     }
 }
 
@@ -272,6 +286,20 @@ impl Op {
                 _ => std::hint::unreachable_unchecked(),
             }
         }
+    }
+
+    /// Whether the next instruction can follow this one.
+    pub fn falls_through(&self) -> bool {
+        !matches!(
+            self,
+            Op::Jump(_)
+                | Op::Loop(_)
+                | Op::Return(_)
+                | Op::ReturnValues { .. }
+                | Op::TailCall { .. }
+                | Op::TailCallGlobal { .. }
+                | Op::TailCallPrimitive { .. }
+        )
     }
 
     /// The offset, if this jumps.

@@ -62,19 +62,7 @@ impl Assembler {
 
     /// Jumps to `label`, unless nothing leads here.
     pub fn jump(&mut self, label: Label) {
-        let falls_through = !matches!(
-            self.ops.last(),
-            Some(
-                Op::Jump(_)
-                    | Op::Loop(_)
-                    | Op::Return(_)
-                    | Op::ReturnValues { .. }
-                    | Op::TailCall { .. }
-                    | Op::TailCallGlobal { .. }
-                    | Op::TailCallPrimitive { .. }
-            )
-        );
-        if falls_through || self.at_target {
+        if self.at_target || self.ops.last().is_none_or(Op::falls_through) {
             let is_back = self.labels[label.0 as usize].is_some();
             self.emit(if is_back { Op::Loop(label.0) } else { Op::Jump(label.0) });
         }

@@ -33,28 +33,43 @@ pub(super) struct Schedule {
     pub stress: Option<(usize, usize)>,
 }
 
+/// How much a collection looks at.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Extent {
+    Minor,
+    Major,
+}
+
+impl Heap {
+    /// The collection to make when one is due and `stack_words` are above the watermark.
+    pub fn plan(&self, stack_words: usize) -> Option<Extent> {
+        let schedule = &mut *self.schedule.borrow_mut();
+        let old_bytes = self.old.borrow().bytes();
+        let threshold = (2 * schedule.live).max(MIN_OLD_BYTES).min(self.limit.get() / 4 * 5);
+        let mut major = old_bytes + schedule.owned + self.permanent.get() > threshold;
+        major |= std::mem::take(&mut schedule.wants_major);
+        if let Some((skip, count)) = &mut schedule.stress {
+            // Skipping in proportion to the work keeps long runs from being quadratic.
+            if *skip > 0 && !major {
+                *skip -= 1;
+                return None;
+            }
+            (*skip, *count) = (stack_words / 64 + *count / 1024, *count + 1);
+            major |= count.is_multiple_of(64 + old_bytes / 256);
+        }
+        Some(if major { Extent::Major } else { Extent::Minor })
+    }
+}
+
 /// Collects, and fails if what is alive is over the limit.
 ///
 /// # Safety
 /// No value may be held outside the roots, and no live word of the stack at or above `top`.
-pub(crate) unsafe fn collect(core: &Core, top: Frame) -> Result<()> {
-    let heap = &core.heap;
+/// For a major collection the stack must have no watermark.
+pub(crate) unsafe fn collect(core: &Core, extent: Extent, top: Frame) -> Result<()> {
+    let (heap, major) = (&core.heap, extent == Extent::Major);
     let schedule = &mut *heap.schedule.borrow_mut();
-    let stack_bytes = top.above(core.stack.bottom()) * size_of::<Word>();
     let old_bytes = heap.old.borrow().bytes();
-    let threshold = (2 * schedule.live).max(MIN_OLD_BYTES).min(heap.limit.get() / 4 * 5);
-    let mut major = old_bytes + schedule.owned + heap.permanent.get() > threshold;
-    major |= std::mem::take(&mut schedule.wants_major);
-    if let Some((skip, count)) = &mut schedule.stress {
-        // Skipping in proportion to the work keeps deep recursion from being quadratic.
-        if *skip > 0 && !major {
-            *skip -= 1;
-            return Ok(());
-        }
-        (*skip, *count) = (stack_bytes / 512, *count + 1);
-        major |= count.is_multiple_of(64 + old_bytes / 256);
-    }
-
     // SAFETY: the caller's promise.
     let owned =
         unsafe { if major { evacuate::<true>(core, top) } else { evacuate::<false>(core, top) } };
@@ -69,7 +84,7 @@ pub(crate) unsafe fn collect(core: &Core, top: Frame) -> Result<()> {
         (schedule.owned, schedule.live) = (owned, new_bytes + owned + heap.permanent.get());
     } else {
         schedule.owned += owned;
-        adjust_budget(heap, new_bytes - old_bytes + stack_bytes / 4);
+        adjust_budget(heap, new_bytes - old_bytes);
     }
     heap.end.set(heap.top.get() + heap.budget.get());
     heap.charged.set(0);
@@ -149,7 +164,7 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
             }
             self.visit(core.entries.0.as_ptr());
             self.visit(&raw mut tail_call.closure);
-            self.visit_all(core.stack.bottom().0, top.0);
+            self.visit_all(core.stack.watermark().0, top.0);
         }
         remembered.clear();
         core.last_tail_call.set(tail_call);

@@ -13,7 +13,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-pub(crate) use collect::collect;
+pub(crate) use collect::{Extent, collect};
 pub use root::Root;
 pub(crate) use space::Block;
 

@@ -9,7 +9,7 @@ use crate::{Arity, Cx, Error, Procedure, Result, Step, Value, compiler};
 /// Calls what is in the closure register of `frame`, with the `count` arguments after it.
 pub(super) fn apply<'v>(cx: Cx<'v>, frame: Frame, count: usize) -> Next<'v> {
     if !may_proceed(cx, frame)
-        && let Err(error) = safe_point(cx, frame, ARGUMENTS as usize + count)
+        && let Err(error) = safe_point(cx, frame, ARGUMENTS as usize + count, None)
     {
         return fail_in(cx, frame, error);
     }

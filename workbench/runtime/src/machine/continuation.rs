@@ -73,6 +73,7 @@ pub(crate) fn capture<'v>(cx: Cx<'v>, tag: Value<'v>, extent: Extent) -> Result<
     }
     entries.reverse();
     let origin = prompt::body_of(prompt);
+    cx.core.stack.disturb(origin);
     let frames = origin.slice(cx.core.stack.current.get().above(origin) + 1);
     let frames = cx.object_of(Kind::Record, frames);
     let slot = |index| match index {
@@ -146,6 +147,7 @@ fn arrive<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
     let prompt = prompt::find(cx, continuation.slots().at(TAG))?;
     cx.set_entries(Some(prompt));
     let body = prompt::body_of(prompt);
+    cx.core.stack.disturb(body);
     body.set_return_address(Stub::ResumeValues.address());
     cx.core.stack.current.set(body);
     reinstate(cx, continuation, args[1], None, cx.expect(args[2])?)
@@ -170,6 +172,7 @@ fn reinstate<'v>(
     let entry_at = |index| Entry::from_value(slots.at(index)).expect("an entry");
     let done = resumed.map_or(0, |winder| offset(entry_at(winder)));
     let base = stack.current.get().minus(done);
+    stack.disturb(stack.current.get());
     stack.reserve(base.plus(frames.len()))?;
     let copy_through = |last: usize| {
         base.plus(done + 1).fill(frames.slice(done + 1..last + 1).words());

@@ -14,6 +14,7 @@ pub(crate) mod jump;
 pub(crate) mod prompt;
 mod stack;
 pub(crate) mod trace;
+mod walk;
 
 use std::sync::atomic::Ordering;
 
@@ -25,6 +26,7 @@ pub(crate) use stack::{Frame, Stack};
 use crate::code::{ARGUMENTS, CLOSURE, Op, Stub};
 use crate::define::Request;
 use crate::error::Fault;
+use crate::heap::Extent;
 use crate::value::layout::marker;
 use crate::{Arity, Cx, Error, Exn, Outcome, Result, Resume, ResumeValues, Step, Value};
 use dynamic::Role;
@@ -115,7 +117,7 @@ impl Runs {
                 }
                 Next::End(outcome) => {
                     let run = cx.entries().find(|entry| entry.role() == Role::Run);
-                    cx.set_entries(run.expect("a run is running").next());
+                    jump::cut_to(cx, run.expect("a run is running"));
                     break outcome;
                 }
             };
@@ -133,14 +135,22 @@ fn may_proceed(cx: Cx<'_>, frame: Frame) -> bool {
 
 /// Attends to an interrupt, the collector and the stack's limit, for a frame that has `live`
 /// words so far. The caller must read every value from the stack again afterwards.
-fn safe_point(cx: Cx<'_>, frame: Frame, live: usize) -> Result<()> {
+fn safe_point(cx: Cx<'_>, frame: Frame, live: usize, pc: Option<*const Op>) -> Result<()> {
     let (heap, stack) = (&cx.core.heap, &cx.core.stack);
     cx.check_interrupt()?;
     let top = frame.plus(live);
     stack.reserve(top)?;
-    if heap.due.get() {
+    if heap.due.get()
+        && let Some(extent) = heap.plan(top.above(stack.watermark()))
+    {
+        if extent == Extent::Major {
+            stack.disturb(stack.bottom());
+        }
+        walk::clear_callers(cx, frame);
+        pc.into_iter().for_each(|pc| walk::clear_dead(frame, pc, live));
         // SAFETY: the machine holds no value at a safe point, and nothing above `top` is live.
-        let fits = unsafe { crate::heap::collect(cx.core, top) };
+        let fits = unsafe { crate::heap::collect(cx.core, extent, top) };
+        walk::set_watermark(cx, frame);
         stack.reserve(top)?;
         fits?;
     }
@@ -153,7 +163,7 @@ fn safe_point(cx: Cx<'_>, frame: Frame, live: usize) -> Result<()> {
 }
 
 fn enter<'v>(cx: Cx<'v>, frame: Frame, pc: *const Op) -> Next<'v> {
-    match safe_point(cx, frame, running_closure(frame).code().bytecode().frame_size) {
+    match safe_point(cx, frame, running_closure(frame).code().bytecode().frame_size, Some(pc)) {
         Ok(()) => Next::Run(frame, pc),
         Err(error) => {
             // There may be no room above the frame, and it will never go on.
@@ -211,6 +221,10 @@ fn leave_stub<'v>(cx: Cx<'v>, frame: Frame, stub: Stub) -> Next<'v> {
         frame.set_return_address(cx.pop_entry().return_address());
         return Next::Return(frame, result);
     }
+    if stub == Stub::Watermark {
+        walk::set_watermark(cx, frame);
+        return Next::Return(frame, result);
+    }
     let (owner, operand) = frame.stub_link();
     let state = || owner.arguments(frame.above(owner) - ARGUMENTS as usize - 2);
     cx.core.stack.current.set(owner);
@@ -238,7 +252,7 @@ fn leave_stub<'v>(cx: Cx<'v>, frame: Frame, stub: Stub) -> Next<'v> {
             }
         }
         Stub::Retry => Next::Enter(owner, operand as *const Op),
-        Stub::Finish | Stub::Unmark => {
+        Stub::Finish | Stub::Unmark | Stub::Watermark => {
             if result.word() != marker::SEVERAL {
                 cx.set_values(&[&[result]]);
             }

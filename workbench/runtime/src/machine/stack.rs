@@ -28,6 +28,8 @@ pub(crate) struct Stack {
     largest_frame: Cell<usize>,
     /// Nothing from here up has been written since the last collection.
     clean: Cell<Frame>,
+    /// A frame beneath which no value is young, and its true return address.
+    watermark: Cell<Option<(Frame, *const Op)>>,
     /// The frame of the running primitive.
     pub current: Cell<Frame>,
 }
@@ -45,6 +47,7 @@ impl Default for Stack {
             limit: Cell::new(bottom),
             largest_frame: Cell::new(0),
             clean: Cell::new(bottom),
+            watermark: Cell::new(None),
             current: Cell::new(bottom),
         }
     }
@@ -91,6 +94,34 @@ impl Stack {
 
     pub fn limit(&self) -> Frame {
         self.limit.get()
+    }
+
+    pub fn watermark(&self) -> Frame {
+        self.watermark.get().map_or(self.bottom(), |(frame, _)| frame)
+    }
+
+    pub(super) fn set_watermark(&self, frame: Frame) {
+        self.watermark.set(Some((frame, frame.return_address())));
+        // SAFETY: every frame starts with a return address.
+        frame.set_return_address(Stub::watermark(
+            unsafe { Op::call_before(frame.return_address()) }.0,
+        ));
+    }
+
+    /// Takes the watermark away if it is at or above `frame`, which is about to be copied or
+    /// changed other than by a return.
+    #[inline]
+    pub fn disturb(&self, frame: Frame) {
+        if let Some((watermark, address)) = self.watermark.get().filter(|it| it.0 >= frame) {
+            watermark.set_return_address(address);
+            self.watermark.set(None);
+        }
+    }
+
+    /// The return address of a frame, as it would be without the watermark.
+    #[inline]
+    pub(super) fn return_address_of(&self, frame: Frame) -> *const Op {
+        self.watermark.get().filter(|it| it.0 == frame).map_or(frame.return_address(), |it| it.1)
     }
 
     /// Forgets the words from `top` up, which a collection has not updated.

@@ -1,8 +1,8 @@
 //! Where in the user's program the machine is.
 
-use super::dynamic::Role;
+use super::walk::callers;
 use super::{Frame, running_closure};
-use crate::code::{Closure, Op, Stub};
+use crate::code::{Closure, Op};
 use crate::value::Word;
 use crate::{Cx, Native, Place, Value};
 
@@ -90,32 +90,20 @@ impl<'v> Cx<'v> {
     pub(crate) fn trace(self) -> Trace {
         let mut trace = Trace::default();
         let tail_call = self.core.last_tail_call.get();
-        let marks = self.entries().filter(|entry| entry.role() == Role::Marks);
-        let mut taken = marks.map(|entry| entry.return_address()).filter(|it| !it.is_null());
-        let (mut frame, mut is_placed, mut searched) = (self.core.stack.current.get(), false, 0);
-        while frame > self.core.stack.bottom() && trace.len < MOST_PLACES && searched < SEARCH_LIMIT
-        {
-            let mut address = frame.return_address();
-            let mut is_same_call = address == tail_call.return_address;
-            while address == Stub::Unmark.address() {
-                address = taken.next().expect("a mark took the return address");
-                is_same_call |= address == tail_call.return_address;
-            }
-            if !is_placed && frame == tail_call.frame && is_same_call {
+        let (mut is_placed, mut searched) = (false, 0);
+        for caller in callers(self, self.core.stack.current.get()) {
+            let addresses = [caller.callee.return_address(), caller.return_address];
+            if !is_placed
+                && caller.callee == tail_call.frame
+                && addresses.contains(&tail_call.return_address)
+            {
                 trace.add(tail_call.caller(), tail_call.op);
             }
-            let op;
-            // SAFETY: this is a return address.
-            (frame, op) = match unsafe { (*address, Op::call_before(address).1) } {
-                (Op::Stub(Stub::Retry), _) => {
-                    let (beneath, op) = frame.stub_link();
-                    (beneath, Some(op as *const Op))
-                }
-                (Op::Stub(_), _) => (frame.stub_link().0, None),
-                (_, base) => (frame.minus(base as usize), Some(address.wrapping_sub(1))),
-            };
-            is_placed = op.is_some_and(|op| trace.add(running_closure(frame), op));
+            is_placed = caller.op.is_some_and(|op| trace.add(running_closure(caller.frame), op));
             searched += usize::from(trace.len > 0);
+            if trace.len == MOST_PLACES || searched == SEARCH_LIMIT {
+                break;
+            }
         }
         trace
     }

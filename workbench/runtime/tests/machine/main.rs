@@ -266,3 +266,25 @@ fn frames_have_no_small_limit() {
     let wide = format!("((λ all (length all)) {})", "1 ".repeat(depth));
     assert_eq!(Embedder::new(false).run(&wide), depth.to_string());
 }
+
+#[test]
+fn a_variable_that_is_dead_keeps_nothing_alive() {
+    check(
+        "(let ([data (list 1)])
+           (let ([weak (make-weak-box data)]) (begin (collect-garbage) (list (weak-box-value weak)))))",
+        expect!["'(#f)"],
+    );
+}
+
+#[test]
+fn deep_frames_stay_whole_across_collections_and_jumps() {
+    check(
+        "(define again #f)
+         (define down (λ (n bottom)
+           (if (= n 0) (bottom) (let ([item (list n)]) (+ (mark 'k item (down (- n 1) bottom)) (car item))))))
+         (define first (down 2000 (λ () (call/cc (λ (k) (begin (set! again k) (collect-garbage 'minor) 0))))))
+         (again 1)
+         (list first (down 2000 (λ () (call/ec (λ (k) (down 2000 (λ () (begin (collect-garbage 'minor) (k 2)))))))))",
+        expect!["'(2001001 2001002)"],
+    );
+}
