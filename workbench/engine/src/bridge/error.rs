@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use wb_datum::Opaque;
 use wb_runtime::{Cx, Error, Exn, Failure, Value};
-use wb_syntax::{Diagnostic, Label, Span};
+use wb_syntax::{Diagnostic, Label, Span, Syntax};
 
 use super::syntax::describe;
 use super::{Stx, shared, span_of, syntax_of};
@@ -19,6 +19,11 @@ const TRACE: usize = 8;
 
 /// The exception for a diagnostic: what was raised if it came from one, and else a syntax error.
 pub fn raise(cx: Cx<'_>, diagnostic: Diagnostic) -> Error {
+    raise_with_fields(cx, diagnostic, "", "")
+}
+
+/// As [`raise`], with more lines in the exception's message `before` and `after` its `in:` line.
+pub fn raise_with_fields(cx: Cx<'_>, diagnostic: Diagnostic, before: &str, after: &str) -> Error {
     let original = diagnostic.raised.as_ref().map(|raised| &raised.0);
     if let Some(jump) = original.and_then(|it| it.downcast_ref::<RefCell<Option<Error>>>()?.take())
     {
@@ -30,13 +35,13 @@ pub fn raise(cx: Cx<'_>, diagnostic: Diagnostic) -> Error {
     }
     let place = describe(cx, diagnostic.primary.span).filter(|_| diagnostic.culprit.is_some());
     let mut message = place.map(|place| place + ": ").unwrap_or_default() + &diagnostic.message;
-    for (stx, label) in
-        diagnostic.form.as_ref().map_or([(&None, ""), (&diagnostic.culprit, "in")], |_| {
-            [(&diagnostic.culprit, "at"), (&diagnostic.form, "in")]
-        })
-    {
-        message.extend(stx.as_ref().map(|stx| format!("\n  {label}: {}", stx.abbreviated(WIDTH))));
-    }
+    let field = |label, stx: &Syntax| format!("\n  {label}: {}", stx.abbreviated(WIDTH));
+    let mut blamed = diagnostic.form.iter().chain(&diagnostic.culprit);
+    let (form, part) = (blamed.next(), blamed.next());
+    message.extend(part.map(|part| field("at", part)));
+    message.push_str(before);
+    message.extend(form.map(|form| field("in", form)));
+    message.push_str(after);
     let (kind, extra) = match &diagnostic.message {
         text if text.starts_with(crate::loader::MISSING_MODULE) => {
             (Exn::MissingModule, Value::FALSE)

@@ -13,10 +13,12 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-pub use error::raise;
 pub(crate) use error::{abandon, diagnose};
+pub use error::{raise, raise_with_fields};
 pub(crate) use syntax::value_atom;
-pub use syntax::{Id, Stx, location_of, span_of, syntax_of, to_datum, to_syntax, unwrap};
+pub use syntax::{
+    Id, LOCATION, Stx, describe, location_of, span_of, syntax_of, to_datum, to_syntax, unwrap,
+};
 pub(crate) use transformer::{RENAME_PROPERTY, SET_PROPERTY, Wrapper, classify, set_procedure};
 pub use transformer::{compile_time_value, macro_value};
 use wb_datum::Opaque;

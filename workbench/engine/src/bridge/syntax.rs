@@ -140,6 +140,9 @@ pub fn location_of(cx: Cx<'_>, span: Span) -> [Value<'_>; 5] {
     [source, cx.value(line), cx.value(column), cx.value(position), cx.value(span)]
 }
 
+/// The contract of the values that [`span_of`] takes.
+pub const LOCATION: &str = "(or/c #f syntax? srcloc? (list/c any/c line column position span) (vector/c any/c line column position span))";
+
 /// The span that `value` gives as a source location: `#f`, syntax, a `srcloc`, or a list or
 /// vector of what one holds.
 pub fn span_of<'v>(cx: Cx<'v>, value: Value<'v>) -> Option<Span> {
@@ -174,7 +177,7 @@ pub fn span_of<'v>(cx: Cx<'v>, value: Value<'v>) -> Option<Span> {
 }
 
 /// `SOURCE:LINE:COLUMN` as Racket's messages have it, with columns from 0.
-pub(super) fn describe(cx: Cx<'_>, span: Span) -> Option<String> {
+pub fn describe(cx: Cx<'_>, span: Span) -> Option<String> {
     let location = sources(cx).location(span);
     let source = match (&location.path, &location.name) {
         (Some(path), _) => {

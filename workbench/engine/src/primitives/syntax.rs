@@ -45,7 +45,7 @@ primitives! {
         properties: Option<OrFalse<Stx>>, _ignored: Option<Value<'v>>
     ) -> Result<Value<'v>> {
         let location = location.unwrap_or(Value::FALSE);
-        let span = span_of(cx, location).ok_or_else(|| cx.wrong_type(LOCATION, location))?;
+        let span = span_of(cx, location).ok_or_else(|| cx.wrong_type(bridge::LOCATION, location))?;
         if syntax_of(datum).is_some() {
             return Ok(datum);
         }
@@ -169,7 +169,6 @@ primitives! {
     }
 }
 
-const LOCATION: &str = "(or/c #f syntax? srcloc? (list/c any/c line column position span) (vector/c any/c line column position span))";
 const BRACKETS: [(Bracket, char); 2] = [(Bracket::Square, '['), (Bracket::Curly, '{')];
 
 /// The key under which `stx` has, or would have, a property for the value `key`.

@@ -8,6 +8,7 @@ mod parameters;
 mod step;
 mod worklist;
 
+use std::any::Any;
 use std::rc::Rc;
 
 pub(crate) use lift::{Lift, LiftTarget};
@@ -69,6 +70,7 @@ pub struct NativeMacro {
     /// The scopes of the module that its templates belong to.
     pub(crate) scopes: ScopeSet,
     pub(crate) only_for_keywords: bool,
+    data: Option<Rc<dyn Any>>,
 }
 
 impl NativeMacro {
@@ -76,13 +78,28 @@ impl NativeMacro {
     pub fn new(
         rewrite: impl Fn(&mut Expander, &Syntax) -> Result<Syntax> + 'static,
     ) -> NativeMacro {
-        NativeMacro { rewrite: Rc::new(rewrite), scopes: ScopeSet::EMPTY, only_for_keywords: false }
+        NativeMacro {
+            rewrite: Rc::new(rewrite),
+            scopes: ScopeSet::EMPTY,
+            only_for_keywords: false,
+            data: None,
+        }
     }
 
     /// Promises that, as `#%app`, this differs from `#%plain-app` only for a call with a
     /// keyword among its arguments. Other calls then take no macro step.
     pub fn only_for_keywords(self) -> NativeMacro {
         NativeMacro { only_for_keywords: true, ..self }
+    }
+
+    /// Attaches data for other macros to read, once they have found this one by its name.
+    pub fn with_data(self, data: impl Any) -> NativeMacro {
+        NativeMacro { data: Some(Rc::new(data)), ..self }
+    }
+
+    /// What [`NativeMacro::with_data`] attached.
+    pub fn data(&self) -> Option<Rc<dyn Any>> {
+        self.data.clone()
     }
 
     /// Rewrites `usage` on behalf of the macro that is running, as calling a transformer does.
