@@ -8,7 +8,7 @@ use workbench::{Atom, CompileTimeValue, Context, Result, Syntax, Transformer, sy
 /// The Rust data that `value` carries, if it is a `T`.
 pub fn data<T: Any>(value: &CompileTimeValue) -> Option<Rc<T>> {
     match &value.transformer {
-        Transformer::Native(native) => native.data(),
+        Transformer::Native(native) => native.data()?.downcast().ok(),
         _ => None,
     }
 }

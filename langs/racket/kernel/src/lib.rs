@@ -11,22 +11,13 @@ mod matching;
 pub mod reader;
 mod structure;
 
-use workbench::{Language, Module};
+use workbench::Language;
 
-/// The language `racket/kernel`, with the modules that it is made of.
+/// The language `racket` without its libraries: only the modules that are written in Rust.
 pub fn language() -> Language {
-    Language::new("racket/kernel")
-        .doc("The forms and primitives that the base language's libraries are written with")
+    Language::new("racket")
         .reader(reader::read_syntax)
-        .expander(module_begin)
         .module("#%forms", forms::module_begin)
         .module("#%structure", structure::module_begin)
         .module("#%match", matching::module_begin)
-}
-
-/// Declares `racket/kernel`.
-pub fn module_begin(module: &mut Module) {
-    for part in ["#%forms", "#%base", "#%internal"] {
-        module.export_all_from(part);
-    }
 }

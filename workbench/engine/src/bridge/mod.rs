@@ -20,7 +20,7 @@ pub use syntax::{
     Id, LOCATION, Stx, describe, location_of, span_of, syntax_of, to_datum, to_syntax, unwrap,
 };
 pub(crate) use transformer::{RENAME_PROPERTY, SET_PROPERTY, Wrapper, classify, set_procedure};
-pub use transformer::{compile_time_value, macro_value};
+pub use transformer::{compile_time_value, macro_value, native_macro};
 use wb_datum::Opaque;
 use wb_expander::{Expander, Result};
 use wb_runtime::{Arity, Constant, Cx, IntoStep, Root, Step, Value};

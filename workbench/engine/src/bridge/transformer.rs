@@ -104,6 +104,11 @@ pub fn macro_value(cx: Cx<'_>, native: NativeMacro) -> Value<'_> {
     cx.native(MacroValue(Rc::new(native)), &[]).value()
 }
 
+/// The macro behind a value that [`macro_value`] made.
+pub fn native_macro(value: Value<'_>) -> Option<Rc<NativeMacro>> {
+    Handle::<MacroValue>::from_value(value).map(|native| Rc::clone(&native.0))
+}
+
 struct MacroValue(Rc<NativeMacro>);
 
 impl Native for MacroValue {

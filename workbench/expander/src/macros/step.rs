@@ -168,6 +168,11 @@ impl Expander {
         Ok(result.add_scopes(site.inside))
     }
 
+    /// Takes one step on behalf of the running macro, as for a pattern that `id` heads.
+    pub fn apply_transformer(&mut self, transformer: &Transformer, id: &Syntax, usage: &Syntax) -> Result<Syntax> {
+        self.apply(transformer, id, usage, Site::expression(None), false)
+    }
+
     fn during<T>(&mut self, step: Step, work: impl FnOnce(&mut Expander) -> T) -> T {
         let outer = self.frame.step.replace(step);
         let result = work(self);

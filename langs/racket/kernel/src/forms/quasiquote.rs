@@ -115,6 +115,7 @@ impl Quoter<'_> {
         Ok((!constant).then(|| match by {
             Equivalence::Eq => syntax!("(hasheq $operands ...)"),
             Equivalence::Eqv => syntax!("(hasheqv $operands ...)"),
+            Equivalence::Always => syntax!("(hashalw $operands ...)"),
             Equivalence::Equal => syntax!("(hash $operands ...)"),
         }))
     }

@@ -1,7 +1,5 @@
 //! The names of the structure types that the runtime defines.
 
-use std::rc::Rc;
-
 use workbench::{Context, Module, NativeMacro, Symbol, Syntax, syntax};
 
 use super::info::{Field, StructInfo, construction};
@@ -40,7 +38,7 @@ const TYPES: &[BuiltIn] = &[
 pub fn export(module: &mut Module) {
     for built_in in TYPES {
         let construct = |_: &mut Context, usage: &Syntax| Ok(construction(built_in.name("make-", ""), usage));
-        module.export_macro(built_in.0, NativeMacro::new(construct).with_data(Rc::new(*built_in)));
+        module.export_macro(built_in.0, NativeMacro::new(construct).with_data(*built_in));
     }
 }
 

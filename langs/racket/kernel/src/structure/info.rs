@@ -97,7 +97,7 @@ impl StructInfo {
                 "bad syntax;\n identifier for static struct-type information cannot be used as an expression",
             )),
         };
-        NativeMacro::new(rewrite).with_data(Rc::new(self))
+        NativeMacro::new(rewrite).with_data(self)
     }
 }
 

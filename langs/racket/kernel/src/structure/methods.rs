@@ -22,7 +22,7 @@ struct Interface {
 /// The macro for the interface that `(property pack (method ...))` describes.
 pub fn interface(description: impl Fn() -> Syntax + 'static) -> NativeMacro {
     let refuse = |_: &mut Context, usage: &Syntax| Err(Diagnostic::in_form(usage, "illegal use of syntax"));
-    NativeMacro::new(refuse).with_data(Rc::new(Description(Box::new(description))))
+    NativeMacro::new(refuse).with_data(Description(Box::new(description)))
 }
 
 /// A template is filled in only when it is used, so that it gets the scopes of the kernel.

@@ -51,13 +51,13 @@ primitives! {
 
     /// What to bind the name of a structure type to, given its description.
     fn "%struct-info"(cx, description: Stx) -> Result<Value<'v>> {
-        let info = StructInfo::parse(&description).map_err(|error| raise(cx, error))?;
+        let info = StructInfo::parse(&description.0).map_err(|error| raise(cx, error))?;
         Ok(macro_value(cx, info.into_macro()))
     }
 
     /// The description that `%struct-info` made a value of, or `#f` for any other value.
     fn "%struct-description"(_, value: Value<'v>) -> Option<Stx> {
-        Some(Stx(native_macro(value)?.data::<StructInfo>()?.describe()))
+        Some(Stx(native_macro(value)?.data()?.downcast_ref::<StructInfo>()?.describe()))
     }
 
     /// What to bind the name of a generic interface to, given `(property pack (method ...))`.
