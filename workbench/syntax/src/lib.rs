@@ -19,7 +19,9 @@ pub use pattern::{Rules, Sequence};
 pub use pretty::pretty;
 pub use scope::{Scope, ScopeSet, ScopeTable, introduced_scopes, introducing};
 pub use source::{Location, Position, Source, Sources};
-pub use wb_datum::{Atom, Equivalence, Number, Opaque, Part, Shape, SourceId, Span, Symbol, symbol};
+pub use wb_datum::{
+    Atom, Equivalence, Number, Opaque, Part, Shape, SourceId, Span, Symbol, symbol,
+};
 
 /// The stack that must remain for a recursion to go on where it is.
 const STACK_MARGIN: usize = 256 << 10;

@@ -14,9 +14,15 @@ pub fn data<T: Any>(value: &CompileTimeValue) -> Option<Rc<T>> {
 }
 
 /// What the library procedure `converter` makes of a `value` that a program computed.
-pub fn converted(cx: &mut Context, converter: &Syntax, value: &CompileTimeValue) -> Result<Option<CompileTimeValue>> {
+pub fn converted(
+    cx: &mut Context,
+    converter: &Syntax,
+    value: &CompileTimeValue,
+) -> Result<Option<CompileTimeValue>> {
     match (&value.transformer, value.value.clone()) {
         (Transformer::Native(_), _) | (_, None) => Ok(None),
-        (_, Some(value)) => Ok(cx.evaluate(syntax!("($converter '$value)", value = Atom::Opaque(value)))?.pop()),
+        (_, Some(value)) => {
+            Ok(cx.evaluate(syntax!("($converter '$value)", value = Atom::Opaque(value)))?.pop())
+        }
     }
 }

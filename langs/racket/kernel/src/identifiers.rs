@@ -1,7 +1,9 @@
 //! Checks and constructions on identifiers that many forms share.
 
 use rustc_hash::FxHashSet;
-use workbench::{Atom, Diagnostic, Property, PropertyValue, Result, Symbol, Syntax, introduced_scopes, symbol};
+use workbench::{
+    Atom, Diagnostic, Property, PropertyValue, Result, Symbol, Syntax, introduced_scopes, symbol,
+};
 
 /// The error `NAME: message` about one `part` of `form`.
 pub fn error_at(form: &Syntax, part: &Syntax, message: impl AsRef<str>) -> Diagnostic {

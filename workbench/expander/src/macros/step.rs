@@ -169,7 +169,12 @@ impl Expander {
     }
 
     /// Takes one step on behalf of the running macro, as for a pattern that `id` heads.
-    pub fn apply_transformer(&mut self, transformer: &Transformer, id: &Syntax, usage: &Syntax) -> Result<Syntax> {
+    pub fn apply_transformer(
+        &mut self,
+        transformer: &Transformer,
+        id: &Syntax,
+        usage: &Syntax,
+    ) -> Result<Syntax> {
         self.apply(transformer, id, usage, Site::expression(None), false)
     }
 

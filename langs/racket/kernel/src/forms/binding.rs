@@ -1,6 +1,6 @@
 //! The `let` family, `do` and `set!-values`.
 
-use workbench::{Diagnostic, Context, Result, Syntax, syntax, syntax_let};
+use workbench::{Context, Diagnostic, Result, Syntax, syntax, syntax_let};
 
 use crate::identifiers::{check_distinct, error_at};
 

@@ -1,6 +1,6 @@
 //! `case`: a chain of comparisons, or one look-up and a binary search when there are many.
 
-use workbench::{Atom, Equivalence, Context, Result, Shape, Syntax, syntax, syntax_let};
+use workbench::{Atom, Context, Equivalence, Result, Shape, Syntax, syntax, syntax_let};
 
 use super::conditional::{block, means};
 use crate::identifiers::error_at;
@@ -66,9 +66,10 @@ fn table(choices: &[Syntax]) -> Syntax {
     let by_identity = choices.iter().all(|data| data.items().all(|datum| is_immediate(&datum)));
     let equivalence = if by_identity { Equivalence::Eq } else { Equivalence::Equal };
     // In a table's literal, the last entry for a key wins.
-    let entries = choices.iter().enumerate().rev().flat_map(|(index, data)| {
-        data.items().flat_map(move |datum| [datum, syntax!("$index")])
-    });
+    let entries =
+        choices.iter().enumerate().rev().flat_map(|(index, data)| {
+            data.items().flat_map(move |datum| [datum, syntax!("$index")])
+        });
     Syntax::compound(Shape::Hash(equivalence), entries)
 }
 
@@ -79,5 +80,9 @@ fn search(bodies: &[Syntax], start: usize) -> Syntax {
     }
     let (low, high) = bodies.split_at(bodies.len() / 2);
     let middle = start + low.len();
-    syntax!("(if (< index '$middle) $low $high)", low = search(low, start), high = search(high, middle))
+    syntax!(
+        "(if (< index '$middle) $low $high)",
+        low = search(low, start),
+        high = search(high, middle)
+    )
 }

@@ -1,6 +1,6 @@
 //! `and`, `or`, `when`, `unless` and `cond`. Each becomes a whole nest of `if`s in one step.
 
-use workbench::{Diagnostic, Context, Result, Syntax, syntax, syntax_let};
+use workbench::{Context, Diagnostic, Result, Syntax, syntax, syntax_let};
 
 use crate::identifiers::error_at;
 
@@ -61,9 +61,15 @@ pub fn unless(_: &mut Context, form: &Syntax) -> Result<Syntax> {
 
 enum Clause {
     Else(Syntax),
-    Plain { test: Syntax, body: Syntax },
+    Plain {
+        test: Syntax,
+        body: Syntax,
+    },
     /// Gives the value of the test, or passes it to a procedure.
-    Value { test: Syntax, receiver: Option<Syntax> },
+    Value {
+        test: Syntax,
+        receiver: Option<Syntax>,
+    },
 }
 
 pub fn cond(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
@@ -75,18 +81,22 @@ pub fn cond(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
     let clauses = form.items().enumerate().skip(1);
     let clauses = clauses.map(|(index, it)| clause(cx, form, &it, index + 1 == form.len()));
     let clauses = clauses.collect::<Result<Vec<_>>>()?;
-    let result = clauses.into_iter().enumerate().rfold(None, |rest: Option<Syntax>, (depth, clause)| {
-        let rest = || rest.unwrap_or_else(|| syntax!("(void)"));
-        Some(match clause {
-            Clause::Else(body) => syntax!("(let-values () . $body)"),
-            Clause::Plain { test, body } => syntax!("(if $test $body $rest)", rest = rest()),
-            Clause::Value { test, receiver } => {
-                let value = value_name(cx, depth);
-                let result = receiver.map_or(value.clone(), |to| syntax!("($to $value)"));
-                syntax!("(let-values ([($value) $test]) (if $value $result $rest))", rest = rest())
-            }
-        })
-    });
+    let result =
+        clauses.into_iter().enumerate().rfold(None, |rest: Option<Syntax>, (depth, clause)| {
+            let rest = || rest.unwrap_or_else(|| syntax!("(void)"));
+            Some(match clause {
+                Clause::Else(body) => syntax!("(let-values () . $body)"),
+                Clause::Plain { test, body } => syntax!("(if $test $body $rest)", rest = rest()),
+                Clause::Value { test, receiver } => {
+                    let value = value_name(cx, depth);
+                    let result = receiver.map_or(value.clone(), |to| syntax!("($to $value)"));
+                    syntax!(
+                        "(let-values ([($value) $test]) (if $value $result $rest))",
+                        rest = rest()
+                    )
+                }
+            })
+        });
     Ok(result.unwrap_or_else(|| syntax!("(void)")))
 }
 
@@ -105,10 +115,12 @@ fn clause(cx: &mut Context, form: &Syntax, clause: &Syntax, is_last: bool) -> Re
     }
     match body.head() {
         None => Ok(Clause::Value { test, receiver: None }),
-        Some(arrow) if arrow.is_identifier() && means(cx, &arrow, &syntax!("=>")) => match body.array() {
-            Some([_, receiver]) => Ok(Clause::Value { test, receiver: Some(receiver) }),
-            None => error("bad syntax (bad clause form with =>)"),
-        },
+        Some(arrow) if arrow.is_identifier() && means(cx, &arrow, &syntax!("=>")) => {
+            match body.array() {
+                Some([_, receiver]) => Ok(Clause::Value { test, receiver: Some(receiver) }),
+                None => error("bad syntax (bad clause form with =>)"),
+            }
+        }
         Some(_) => Ok(Clause::Plain { test, body: block(&body) }),
     }
 }

@@ -29,8 +29,9 @@ impl Formals {
                 Some(_) if parameters.iter().any(|earlier| earlier.keyword == keyword) => {
                     return Err(error_at(form, &item, "duplicate keyword for argument"));
                 }
-                Some(_) => (items.next())
-                    .ok_or_else(|| error_at(form, &item, "missing argument identifier after keyword"))?,
+                Some(_) => (items.next()).ok_or_else(|| {
+                    error_at(form, &item, "missing argument identifier after keyword")
+                })?,
             };
             let (name, default) = match spec.array() {
                 Some([name, default]) if name.is_identifier() => (name, Some(default)),
@@ -80,7 +81,9 @@ impl Formals {
 fn malformed(after_keyword: bool, in_define: bool) -> &'static str {
     match (after_keyword, in_define) {
         (true, _) => "after keyword, not an identifier or identifier with default",
-        (_, true) => "not an identifier, identifier with default, or keyword for procedure argument",
+        (_, true) => {
+            "not an identifier, identifier with default, or keyword for procedure argument"
+        }
         (_, false) => "not an identifier, identifier with default, or keyword",
     }
 }

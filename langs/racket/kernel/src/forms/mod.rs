@@ -8,7 +8,7 @@ mod primitives;
 pub mod procedure;
 mod quasiquote;
 
-use workbench::{Diagnostic, Context, Module, NativeMacro, Syntax, rules};
+use workbench::{Context, Diagnostic, Module, NativeMacro, Syntax, rules};
 
 use crate::structure;
 
@@ -20,9 +20,12 @@ pub fn module_begin(module: &mut Module) {
     module.export_all_from("#%core");
     module.define_primitives(primitives::FORMS);
 
-    module.export_macro("#%module-begin", rules! {
-        "(_ form ...)" => "(#%printing-module-begin %print-values form ...)",
-    });
+    module.export_macro(
+        "#%module-begin",
+        rules! {
+            "(_ form ...)" => "(#%printing-module-begin %print-values form ...)",
+        },
+    );
     module.export_macro("#%top-interaction", rules! { "(_ . form)" => "form" });
     module.export_macro("#%app", NativeMacro::new(procedure::application).only_for_keywords());
     module.export_macro("define", procedure::define);
@@ -54,5 +57,7 @@ pub fn module_begin(module: &mut Module) {
 
 /// A name that only other forms give a meaning to. By itself it is an error with this `message`.
 pub fn marker(message: &'static str) -> NativeMacro {
-    NativeMacro::new(move |_: &mut Context, usage: &Syntax| Err(Diagnostic::in_form(usage, message)))
+    NativeMacro::new(move |_: &mut Context, usage: &Syntax| {
+        Err(Diagnostic::in_form(usage, message))
+    })
 }

@@ -1,7 +1,7 @@
 //! `lambda`, `define` and application, with optional and keyword arguments.
 
 use workbench::{
-    Atom, ContextKind, Diagnostic, Context, PropertyValue, Result, Symbol, Syntax, Tail, symbol,
+    Atom, Context, ContextKind, Diagnostic, PropertyValue, Result, Symbol, Syntax, Tail, symbol,
     syntax,
 };
 
@@ -119,14 +119,18 @@ fn with_keywords(
             return name.clone();
         }
         let given = cx.temporary("given");
-        renamed.push((name.clone(), match default {
-            Some(default) => syntax!("(if (eq? $given %absent) $default $given)"),
-            None => given.clone(),
-        }));
+        renamed.push((
+            name.clone(),
+            match default {
+                Some(default) => syntax!("(if (eq? $given %absent) $default $given)"),
+                None => given.clone(),
+            },
+        ));
         given
     };
     let parameters = formals.parameters.iter().enumerate();
-    let mut slots: Vec<_> = parameters.map(|(i, it)| (it, receive(i, &it.name, &it.default))).collect();
+    let mut slots: Vec<_> =
+        parameters.map(|(i, it)| (it, receive(i, &it.name, &it.default))).collect();
     let rest = formals.rest.as_ref().map(|rest| receive(slots.len(), rest, &None));
     slots.sort_by_key(|(it, _)| (it.keyword.is_none(), it.keyword.map(Symbol::as_str)));
 
@@ -142,7 +146,8 @@ fn with_keywords(
     syntax!(
         "(%keyword-lambda $core '($required ...) '($allowed ...) '$least '$optional '$has_rest)",
         core = place(syntax!("(#%plain-lambda $names . $body)")),
-        required = parameters().filter(|it| it.default.is_none()).filter_map(|it| it.keyword).map(keyword),
+        required =
+            parameters().filter(|it| it.default.is_none()).filter_map(|it| it.keyword).map(keyword),
         allowed = parameters().filter_map(|it| it.keyword).map(keyword),
         least = positional(false),
         optional = positional(true),
@@ -159,11 +164,13 @@ pub fn application(_: &mut Context, form: &Syntax) -> Result<Syntax> {
             arguments.push(item);
             continue;
         };
-        let error = |message| Diagnostic::error(form, format!("application: {message}")).at_part(&item);
+        let error =
+            |message| Diagnostic::error(form, format!("application: {message}")).at_part(&item);
         if labels.iter().any(|label| label.keyword() == Some(name)) {
             return Err(error("duplicate keyword in application"));
         }
-        arguments.push(items.next().ok_or_else(|| error("missing argument expression after keyword"))?);
+        arguments
+            .push(items.next().ok_or_else(|| error("missing argument expression after keyword"))?);
         labels.push(item);
     }
     let call = match form.get(1) {

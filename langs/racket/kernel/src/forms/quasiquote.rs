@@ -1,7 +1,7 @@
 //! `quasiquote`. Whatever has no escape inside it stays one constant.
 
 use workbench::{
-    Diagnostic, Equivalence, Context, Kind, Result, Shape, Syntax, deep, syntax, syntax_let,
+    Context, Diagnostic, Equivalence, Kind, Result, Shape, Syntax, deep, syntax, syntax_let,
 };
 
 use super::conditional::means;
@@ -56,7 +56,11 @@ impl Quoter<'_> {
         let level = match (self.marker(term), level) {
             (Some(Marker::Unquote), 0) => return self.operand(term).map(Some),
             (Some(Marker::Splice), 0) => {
-                return Err(self.error("unquote-splicing", term, "invalid context within quasiquote"));
+                return Err(self.error(
+                    "unquote-splicing",
+                    term,
+                    "invalid context within quasiquote",
+                ));
             }
             (Some(Marker::Quasiquote), _) => level + 1,
             (Some(_), _) => level - 1,
@@ -67,12 +71,15 @@ impl Quoter<'_> {
             Shape::Vector => Ok(self.items(term, level)?.map(|all| syntax!("(list->vector $all)"))),
             Shape::Box => Ok(self.items(term, level)?.map(|all| syntax!("(apply box $all)"))),
             Shape::Prefab(name) => {
-                let sample = Syntax::compound(Shape::Prefab(name), term.items().map(|_| syntax!("#f")));
+                let sample =
+                    Syntax::compound(Shape::Prefab(name), term.items().map(|_| syntax!("#f")));
                 let key = match name.as_str().starts_with('(') {
                     true => syntax!("(prefab-struct-key '$sample)"),
                     false => syntax!("'$name"),
                 };
-                Ok(self.items(term, level)?.map(|all| syntax!("(apply make-prefab-struct $key $all)")))
+                Ok(self
+                    .items(term, level)?
+                    .map(|all| syntax!("(apply make-prefab-struct $key $all)")))
             }
             Shape::Hash(equivalence) => self.table(term, equivalence, level),
         })
@@ -80,7 +87,8 @@ impl Quoter<'_> {
 
     fn list(&mut self, list: &Syntax, level: usize) -> Result<Option<Syntax>> {
         // `(a . ,b)` reads as `(a unquote b)`.
-        let ends_marked = list.is_list() && list.len() > 2 && self.marker(&list.skip(list.len() - 2)).is_some();
+        let ends_marked =
+            list.is_list() && list.len() > 2 && self.marker(&list.skip(list.len() - 2)).is_some();
         let count = list.len() - if ends_marked { 2 } else { 0 };
         let mut pieces = self.pieces(list.items().take(count), level)?;
         let mut tail = self.term_or_end(&list.skip(count), level)?;

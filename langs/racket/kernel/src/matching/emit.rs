@@ -22,12 +22,20 @@ impl Consequent {
 }
 
 /// The code that matches the variables `subjects` against each clause in turn.
-pub fn compile(subjects: &[Syntax], clauses: Vec<(Vec<Pattern>, Consequent)>, failure: &Syntax) -> Syntax {
+pub fn compile(
+    subjects: &[Syntax],
+    clauses: Vec<(Vec<Pattern>, Consequent)>,
+    failure: &Syntax,
+) -> Syntax {
     let (patterns, consequents): (Vec<_>, Vec<_>) = clauses.into_iter().unzip();
     let cases = patterns.into_iter().zip(&consequents);
-    let cases = cases.map(|(patterns, it)| Case { patterns, guarded: it.guard.is_some() || it.escape.is_some() });
+    let cases = cases.map(|(patterns, it)| Case {
+        patterns,
+        guarded: it.guard.is_some() || it.escape.is_some(),
+    });
     let tree = Matcher::new(subjects.len(), cases).decide();
-    let places = subjects.iter().enumerate().map(|(index, name)| (Place(index), name.clone())).collect();
+    let places =
+        subjects.iter().enumerate().map(|(index, name)| (Place(index), name.clone())).collect();
     Emitter { reused: reused(&tree), tree: &tree, consequents, failure, places }.node(tree.root())
 }
 
@@ -43,7 +51,9 @@ fn reused(tree: &Tree<Racket>) -> FxHashSet<Place> {
             }
             Node::Switch { place, arms, .. } => count(place, arms.len() as isize),
             Node::Act { subject, .. } => count(subject, 1),
-            Node::Accept { scope, .. } => tree.bindings(*scope).for_each(|(_, place)| count(&place, 1)),
+            Node::Accept { scope, .. } => {
+                tree.bindings(*scope).for_each(|(_, place)| count(&place, 1))
+            }
             Node::Jump(_, arguments) => arguments.iter().for_each(|place| count(place, 1)),
             Node::Join { .. } | Node::Fail => {}
         }
@@ -52,11 +62,19 @@ fn reused(tree: &Tree<Racket>) -> FxHashSet<Place> {
 }
 
 /// Calls `visit` on each identifier in `stx`, except inside the lists that `skip` accepts.
-pub fn each_identifier(stx: &Syntax, skip: &impl Fn(&Syntax) -> bool, visit: &mut impl FnMut(&Syntax)) {
+pub fn each_identifier(
+    stx: &Syntax,
+    skip: &impl Fn(&Syntax) -> bool,
+    visit: &mut impl FnMut(&Syntax),
+) {
     if stx.is_identifier() {
         visit(stx);
     } else if stx.is_pair() && !skip(stx) {
-        deep(|| stx.items().chain(stx.dotted_tail()).for_each(|item| each_identifier(&item, skip, visit)));
+        deep(|| {
+            stx.items()
+                .chain(stx.dotted_tail())
+                .for_each(|item| each_identifier(&item, skip, visit))
+        });
     }
 }
 
@@ -84,7 +102,8 @@ impl Emitter<'_> {
     fn clauses(&self, scope: Scope, wanted: impl Fn(&Syntax) -> bool) -> Vec<Syntax> {
         let bindings = self.tree.bindings(scope).filter(|(name, _)| wanted(&name.0));
         let clause = |(name, place)| syntax!("[($name) $value]", value = self.places[&place]);
-        let mut clauses: Vec<_> = bindings.map(|(name, place)| (&name.0, place)).map(clause).collect();
+        let mut clauses: Vec<_> =
+            bindings.map(|(name, place)| (&name.0, place)).map(clause).collect();
         clauses.reverse();
         clauses
     }
@@ -96,7 +115,8 @@ impl Emitter<'_> {
         if scope != Scope::default() {
             each_identifier(user, &|_| false, &mut |id| names.extend(id.symbol()));
         }
-        let clauses = self.clauses(scope, |name| name.symbol().is_some_and(|it| names.contains(&it)));
+        let clauses =
+            self.clauses(scope, |name| name.symbol().is_some_and(|it| names.contains(&it)));
         if clauses.is_empty() { code } else { syntax!("(let-values ($clauses ...) $code)") }
     }
 
@@ -115,7 +135,11 @@ impl Emitter<'_> {
                 let value = self.places[place].clone();
                 let otherwise = self.node(*otherwise);
                 arms.iter().rfold(otherwise, |rest, (test, then)| {
-                    syntax!("(if $test $then $rest)", test = test.code(&value), then = self.node(*then))
+                    syntax!(
+                        "(if $test $then $rest)",
+                        test = test.code(&value),
+                        then = self.node(*then)
+                    )
                 })
             }
             Node::Act { action, subject, scope, results, then, otherwise } => {
@@ -125,7 +149,9 @@ impl Emitter<'_> {
                 let results: Vec<_> = results.iter().map(|place| self.variable(*place)).collect();
                 let then = self.node(*then);
                 match action {
-                    Action::Check(_) => syntax!("(if $call $then $rest)", rest = self.node(*otherwise)),
+                    Action::Check(_) => {
+                        syntax!("(if $call $then $rest)", rest = self.node(*otherwise))
+                    }
                     Action::Apply(_) => syntax!("(let-values ([($results ...) $call]) $then)"),
                 }
             }
@@ -135,8 +161,10 @@ impl Emitter<'_> {
                 accept(&self.consequents[*case], &clauses, rest)
             }
             Node::Join { label: Label(label), parameters, shared, then } => {
-                let parameters: Vec<_> = parameters.iter().map(|place| self.variable(*place)).collect();
-                let (name, shared, then) = (numbered("next", *label), self.node(*shared), self.node(*then));
+                let parameters: Vec<_> =
+                    parameters.iter().map(|place| self.variable(*place)).collect();
+                let (name, shared, then) =
+                    (numbered("next", *label), self.node(*shared), self.node(*then));
                 syntax!("(let-values ([($name) (#%plain-lambda ($parameters ...) $shared)]) $then)")
             }
             Node::Jump(Label(label), arguments) => syntax!(
@@ -149,7 +177,11 @@ impl Emitter<'_> {
     }
 }
 
-fn accept(Consequent { guard, escape, body }: &Consequent, clauses: &[Syntax], rest: Option<Syntax>) -> Syntax {
+fn accept(
+    Consequent { guard, escape, body }: &Consequent,
+    clauses: &[Syntax],
+    rest: Option<Syntax>,
+) -> Syntax {
     let taken = || match body.array() {
         Some([only]) if clauses.is_empty() && !only.is_pair() => only,
         _ => syntax!("(let-values ($clauses ...) . $body)"),

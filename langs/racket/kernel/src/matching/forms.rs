@@ -40,19 +40,25 @@ impl<'a> Match<'a> {
 
     /// The code for `clauses`, which each start with a pattern or with a list of `several`.
     fn clauses(&mut self, clauses: &[Syntax], several: bool) -> Result<Syntax> {
-        let clauses = clauses.iter().map(|clause| self.clause(clause, several)).collect::<Result<_>>()?;
+        let clauses =
+            clauses.iter().map(|clause| self.clause(clause, several)).collect::<Result<_>>()?;
         Ok(self.compile(clauses))
     }
 
     fn clause(&mut self, clause: &Syntax, several: bool) -> Result<(Vec<Pattern>, Consequent)> {
         let error = |part, message: &str| Err(error_at(self.form, part, message));
-        let Some(first) = clause.head().filter(|first| clause.is_list() && (first.is_list() || !several)) else {
+        let Some(first) =
+            clause.head().filter(|first| clause.is_list() && (first.is_list() || !several))
+        else {
             return error(clause, "expected a clause with a pattern and a result");
         };
         let patterns: Vec<_> = if several { first.items().collect() } else { vec![first.clone()] };
         if patterns.len() != self.subjects.len() {
             let (wanted, given) = (self.subjects.len(), patterns.len());
-            return error(&first, &format!("wrong number of match clauses, expected {wanted} and got {given}"));
+            return error(
+                &first,
+                &format!("wrong number of match clauses, expected {wanted} and got {given}"),
+            );
         }
         let (mut body, mut guard, mut escape) = (clause.skip(1), None, None);
         if let Some([arrow, name]) = body.head().and_then(|it| it.array())
@@ -65,7 +71,10 @@ impl<'a> Match<'a> {
         }
         if body.is_empty() {
             let after = if guard.is_some() { " after #:when clause" } else { "" };
-            return error(clause, &format!("expected at least one expression on the right-hand side{after}"));
+            return error(
+                clause,
+                &format!("expected at least one expression on the right-hand side{after}"),
+            );
         }
         let escape = escape.or_else(|| self.failure_continuation(&body));
         Ok((self.read(&patterns)?.0, Consequent { guard, escape, body }))
@@ -73,7 +82,8 @@ impl<'a> Match<'a> {
 
     /// A use of `failure-cont` that belongs to `body`. Clauses without one need no escape.
     fn failure_continuation(&mut self, body: &Syntax) -> Option<Syntax> {
-        let is_match = |form: &Syntax| form.head().and_then(|it| it.symbol()) == Some(symbol!("match"));
+        let is_match =
+            |form: &Syntax| form.head().and_then(|it| it.symbol()) == Some(symbol!("match"));
         let mut found = None;
         each_identifier(body, &is_match, &mut |id| {
             if id.symbol() == Some(symbol!("failure-cont")) {
@@ -91,7 +101,13 @@ impl<'a> Match<'a> {
 }
 
 /// Matches the values of `subjects`, on behalf of `form`.
-fn on_each(cx: &mut Context, form: &Syntax, subjects: &[Syntax], clauses: &[Syntax], several: bool) -> Result<Syntax> {
+fn on_each(
+    cx: &mut Context,
+    form: &Syntax,
+    subjects: &[Syntax],
+    clauses: &[Syntax],
+    several: bool,
+) -> Result<Syntax> {
     let mut this = Match::new(cx, form, subjects.len());
     let code = this.clauses(clauses, several)?;
     Ok(syntax!("(let-values ([($this.subjects) $subjects] ...) $code)").at(form.span()))
@@ -150,7 +166,9 @@ pub fn define_function(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
     syntax_let!("(_ (name . formals) clause ...)" = form);
     let header = syntax!("($name . $formals)");
     let mut parameters = Vec::new();
-    for level in std::iter::successors(Some(header.clone()), Syntax::head).take_while(Syntax::is_pair) {
+    for level in
+        std::iter::successors(Some(header.clone()), Syntax::head).take_while(Syntax::is_pair)
+    {
         parameters.splice(..0, Formals::parse(form, &level.skip(1), true)?.names());
     }
     let code = on_each(cx, form, &parameters, &clause, true)?;
@@ -185,7 +203,8 @@ pub fn local(cx: &mut Context, form: &Syntax, scoping: Scoping, several: bool) -
             let mut this = Match::new(cx, form, all.len());
             let code = this.binding(&all, body)?;
             let mut subjects = this.subjects.into_iter();
-            let groups: Vec<Vec<_>> = patterns.iter().map(|it| subjects.by_ref().take(it.len()).collect()).collect();
+            let groups: Vec<Vec<_>> =
+                patterns.iter().map(|it| subjects.by_ref().take(it.len()).collect()).collect();
             Ok(syntax!("(let-values ([($groups ...) $value] ...) $code)"))
         }
         Scoping::Sequential => {
@@ -197,8 +216,14 @@ pub fn local(cx: &mut Context, form: &Syntax, scoping: Scoping, several: bool) -
             Ok(syntax!("(let-values () . $body)"))
         }
         Scoping::Recursive => {
-            let clauses = patterns.iter().zip(value).map(|(patterns, value)| extraction(cx, form, patterns, &value));
-            Ok(syntax!("(letrec-values ($clauses ...) . $body)", clauses = clauses.collect::<Result<Vec<_>>>()?))
+            let clauses = patterns
+                .iter()
+                .zip(value)
+                .map(|(patterns, value)| extraction(cx, form, patterns, &value));
+            Ok(syntax!(
+                "(letrec-values ($clauses ...) . $body)",
+                clauses = clauses.collect::<Result<Vec<_>>>()?
+            ))
         }
     }
 }
@@ -210,7 +235,12 @@ pub fn define(cx: &mut Context, form: &Syntax, several: bool) -> Result<Syntax> 
 }
 
 /// `[(name ...) code]`, for the variables that `patterns` take from the values of `value`.
-fn extraction(cx: &mut Context, form: &Syntax, patterns: &[Syntax], value: &Syntax) -> Result<Syntax> {
+fn extraction(
+    cx: &mut Context,
+    form: &Syntax,
+    patterns: &[Syntax],
+    value: &Syntax,
+) -> Result<Syntax> {
     let mut this = Match::new(cx, form, patterns.len());
     let (patterns, names) = this.read(patterns)?;
     let code = this.compile(vec![(patterns, Consequent::giving(syntax!("(values $names ...)")))]);

@@ -29,10 +29,14 @@ pub fn module_begin(module: &mut Module) {
     module.export_macro("define/match", forms::define_function);
     module.export_macro("match-lambda**", forms::lambda_many);
     for (name, all) in [("match-lambda", false), ("match-lambda*", true)] {
-        module.export_macro(name, move |cx: &mut Context, form: &Syntax| forms::lambda(cx, form, all));
+        module.export_macro(name, move |cx: &mut Context, form: &Syntax| {
+            forms::lambda(cx, form, all)
+        });
     }
     for (name, several) in [("match-define", false), ("match-define-values", true)] {
-        module.export_macro(name, move |cx: &mut Context, form: &Syntax| forms::define(cx, form, several));
+        module.export_macro(name, move |cx: &mut Context, form: &Syntax| {
+            forms::define(cx, form, several)
+        });
     }
     for (name, scoping, several) in [
         ("match-let", Scoping::Parallel, false),
@@ -42,7 +46,9 @@ pub fn module_begin(module: &mut Module) {
         ("match-let*-values", Scoping::Sequential, true),
         ("match-letrec-values", Scoping::Recursive, true),
     ] {
-        module.export_macro(name, move |cx: &mut Context, form: &Syntax| forms::local(cx, form, scoping, several));
+        module.export_macro(name, move |cx: &mut Context, form: &Syntax| {
+            forms::local(cx, form, scoping, several)
+        });
     }
 
     module.export_macro("define-match-expander", rules! {

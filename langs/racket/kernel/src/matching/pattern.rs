@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
-use workbench::{Diagnostic, Context, Result, Symbol, Syntax, Transformer, deep, syntax};
+use workbench::{Context, Diagnostic, Result, Symbol, Syntax, Transformer, deep, syntax};
 
 use super::quasi::unquasi;
 use super::sequence::ellipsis;
@@ -63,7 +63,10 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a part of a pattern, and takes the variables that it binds out of the clause's.
-    pub fn apart<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Vec<Syntax>)> {
+    pub fn apart<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(T, Vec<Syntax>)> {
         let start = self.variables.len();
         let result = read(self)?;
         let own = self.variables.split_off(start);
@@ -100,13 +103,20 @@ impl<'a> Reader<'a> {
             ("cons", [first, rest]) => pair(self.pattern(first)?, self.pattern(rest)?),
             ("mcons", [first, rest]) => Pattern::constructor(
                 Test::MutablePair,
-                [field(syntax!("mcar"), self.pattern(first)?), field(syntax!("mcdr"), self.pattern(rest)?)],
+                [
+                    field(syntax!("mcar"), self.pattern(first)?),
+                    field(syntax!("mcdr"), self.pattern(rest)?),
+                ],
             ),
-            ("box", [content]) => Pattern::constructor(Test::Box, [field(syntax!("unbox"), self.pattern(content)?)]),
+            ("box", [content]) => {
+                Pattern::constructor(Test::Box, [field(syntax!("unbox"), self.pattern(content)?)])
+            }
             ("list", items) => self.list(items, None)?,
             ("list-rest" | "list*", [items @ .., tail]) => self.list(items, Some(tail))?,
             ("mlist", items) => finding(syntax!("mutable-items"), self.list(items, None)?),
-            ("list-no-order", items) => Pattern::All(vec![satisfies(syntax!("list?")), self.unordered(items)?]),
+            ("list-no-order", items) => {
+                Pattern::All(vec![satisfies(syntax!("list?")), self.unordered(items)?])
+            }
             ("vector", items) => self.vector(items)?,
             ("hash-table", entries) => self.table(entries)?,
             ("regexp" | "pregexp", [regexp, result @ ..]) if result.len() < 2 => {
@@ -117,7 +127,9 @@ impl<'a> Reader<'a> {
             ("struct", [name, fields]) if name.is_identifier() => {
                 let info = self.struct_info(pattern, name)?;
                 match fields.is_list() {
-                    true => self.structure(pattern, name, info, &fields.items().collect::<Vec<_>>())?,
+                    true => {
+                        self.structure(pattern, name, info, &fields.items().collect::<Vec<_>>())?
+                    }
                     false => self.named_fields(pattern, name, info, &Syntax::list([]))?,
                 }
             }
@@ -128,7 +140,8 @@ impl<'a> Reader<'a> {
     /// What `pattern` is rewritten to, if its head names a match expander.
     fn expanded(&mut self, head: &Syntax, pattern: &Syntax) -> Result<Option<Syntax>> {
         let Some(value) = self.cx.local_value(head)? else { return Ok(None) };
-        match converted(self.cx, &syntax!("pattern-transformer"), &value)?.map(|it| it.transformer) {
+        match converted(self.cx, &syntax!("pattern-transformer"), &value)?.map(|it| it.transformer)
+        {
             None | Some(Transformer::Data) => Ok(None),
             Some(transformer) => self.cx.apply_transformer(&transformer, head, pattern).map(Some),
         }
@@ -140,7 +153,9 @@ impl<'a> Reader<'a> {
             return self.structure(pattern, head, info, operands);
         }
         match operands {
-            [expected, compare @ ..] if compare.len() < 2 && means(self.cx, head, &syntax!("==")) => {
+            [expected, compare @ ..]
+                if compare.len() < 2 && means(self.cx, head, &syntax!("==")) =>
+            {
                 let compare = compare.first().cloned().unwrap_or_else(|| syntax!("equal?"));
                 Ok(self.predicate(&syntax!("(#%plain-lambda (value) ($compare $expected value))")))
             }
@@ -162,13 +177,16 @@ impl<'a> Reader<'a> {
 
     fn either(&mut self, pattern: &Syntax, alternatives: &[Syntax]) -> Result<Pattern> {
         let read = alternatives.iter().map(|it| self.apart(|this| this.pattern(it)));
-        let (patterns, bound): (Vec<_>, Vec<_>) = read.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        let (patterns, bound): (Vec<_>, Vec<_>) =
+            read.collect::<Result<Vec<_>>>()?.into_iter().unzip();
         let first = bound.first().map_or(&[][..], Vec::as_slice);
         let lacks = |names: &[Syntax], name: &Syntax| !names.iter().any(|it| it.binds_like(name));
         for other in bound.iter().skip(1) {
             let extra = other.iter().find(|name| lacks(first, name));
             if let Some(name) = extra.or_else(|| first.iter().find(|name| lacks(other, name))) {
-                return Err(self.error(pattern, "variable not bound in all or patterns").at_part(name));
+                return Err(self
+                    .error(pattern, "variable not bound in all or patterns")
+                    .at_part(name));
             }
         }
         first.iter().for_each(|name| _ = self.variable(name));
@@ -180,24 +198,47 @@ impl<'a> Reader<'a> {
         StructInfo::of(self.cx, name)?.ok_or_else(|| self.error(pattern, message).at_part(name))
     }
 
-    fn structure(&mut self, pattern: &Syntax, name: &Syntax, info: Rc<StructInfo>, fields: &[Syntax]) -> Result<Pattern> {
+    fn structure(
+        &mut self,
+        pattern: &Syntax,
+        name: &Syntax,
+        info: Rc<StructInfo>,
+        fields: &[Syntax],
+    ) -> Result<Pattern> {
         let (wanted, given) = (info.fields.len(), fields.len());
         if wanted != given {
             let counts = format!("for structure {name}: expected {wanted} but got {given}");
             let missing = info.fields.iter().skip(given).map(|it| it.accessor.clone());
-            return Err(self.error(pattern, match given < wanted {
-                true => format!("insufficient number of fields {counts}; missing fields {}", Syntax::list(missing)),
-                false => format!("excess number of fields {counts}"),
-            }));
+            return Err(self.error(
+                pattern,
+                match given < wanted {
+                    true => format!(
+                        "insufficient number of fields {counts}; missing fields {}",
+                        Syntax::list(missing)
+                    ),
+                    false => format!("excess number of fields {counts}"),
+                },
+            ));
         }
         let accessors = info.fields.iter().map(|it| it.accessor.clone());
         self.instance(pattern, name, &info, accessors.zip(fields.iter().cloned()).collect())
     }
 
-    fn named_fields(&mut self, pattern: &Syntax, name: &Syntax, info: Rc<StructInfo>, fields: &Syntax) -> Result<Pattern> {
+    fn named_fields(
+        &mut self,
+        pattern: &Syntax,
+        name: &Syntax,
+        info: Rc<StructInfo>,
+        fields: &Syntax,
+    ) -> Result<Pattern> {
         let accessor = |spec: Syntax| {
             let [label, pattern] = spec.array().ok_or_else(|| self.malformed(&spec))?;
-            let unknown = || Diagnostic::error(&label, "struct*: field name not associated with given structure type");
+            let unknown = || {
+                Diagnostic::error(
+                    &label,
+                    "struct*: field name not associated with given structure type",
+                )
+            };
             let index = info.own_field(name, &label).ok_or_else(unknown)?;
             Ok((info.fields[index].accessor.clone(), pattern))
         };
@@ -206,10 +247,19 @@ impl<'a> Reader<'a> {
     }
 
     /// Each of `fields` is an accessor and a pattern.
-    fn instance(&mut self, pattern: &Syntax, name: &Syntax, info: &StructInfo, fields: Vec<(Syntax, Syntax)>) -> Result<Pattern> {
-        let unknown = || self.error(pattern, format!("structure {name} does not have an associated predicate"));
+    fn instance(
+        &mut self,
+        pattern: &Syntax,
+        name: &Syntax,
+        info: &StructInfo,
+        fields: Vec<(Syntax, Syntax)>,
+    ) -> Result<Pattern> {
+        let unknown = || {
+            self.error(pattern, format!("structure {name} does not have an associated predicate"))
+        };
         let predicate = Term(info.predicate.clone().ok_or_else(unknown)?);
-        let fields = fields.into_iter().map(|(accessor, it)| Ok(field(accessor, self.pattern(&it)?)));
+        let fields =
+            fields.into_iter().map(|(accessor, it)| Ok(field(accessor, self.pattern(&it)?)));
         Ok(Pattern::constructor(Test::Satisfies(predicate), fields.collect::<Result<Vec<_>>>()?))
     }
 }

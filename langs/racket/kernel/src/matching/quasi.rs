@@ -22,9 +22,11 @@ pub fn unquasi(template: &Syntax) -> Syntax {
         Kind::Compound(Shape::List | Shape::Dotted) => {
             // `(a . ,b)` reads as `(a unquote b)`.
             let before_tail = template.len().checked_sub(2);
-            let count = before_tail.filter(|&count| operand(&template.skip(count), "unquote").is_some());
+            let count =
+                before_tail.filter(|&count| operand(&template.skip(count), "unquote").is_some());
             let count = count.unwrap_or(template.len());
-            let (leading, tail) = (deep(|| items(template.items().take(count))), template.skip(count));
+            let (leading, tail) =
+                (deep(|| items(template.items().take(count))), template.skip(count));
             match tail.is_empty() {
                 true => syntax!("(list $leading ...)"),
                 false => syntax!("(list-rest $leading ... $tail)", tail = unquasi(&tail)),
@@ -33,7 +35,8 @@ pub fn unquasi(template: &Syntax) -> Syntax {
         Kind::Compound(Shape::Vector) => syntax!("(vector $all ...)", all = all()),
         Kind::Compound(Shape::Box) => syntax!("(box $all ...)", all = all()),
         Kind::Compound(Shape::Prefab(name)) => {
-            let sample = Syntax::compound(Shape::Prefab(name), template.items().map(|_| syntax!("#f")));
+            let sample =
+                Syntax::compound(Shape::Prefab(name), template.items().map(|_| syntax!("#f")));
             let fields = syntax!("(#%plain-lambda (value) (prefab-fields '$sample value))");
             syntax!("(app $fields (list $all ...))", all = all())
         }

@@ -33,14 +33,22 @@ impl Reader<'_> {
         let (single, rest) = items.split_at(repeated.unwrap_or(items.len()));
         let single = self.patterns(single)?;
         let rest = match (rest, tail) {
-            ([item, dots, after @ ..], _) => self.repetition(item, ellipsis(dots).unwrap_or(0), after, tail)?,
+            ([item, dots, after @ ..], _) => {
+                self.repetition(item, ellipsis(dots).unwrap_or(0), after, tail)?
+            }
             (_, Some(tail)) => self.pattern(tail)?,
             (_, None) => end(),
         };
         Ok(single.into_iter().rfold(rest, |rest, item| pair(item, rest)))
     }
 
-    fn repetition(&mut self, item: &Syntax, least: usize, after: &[Syntax], tail: Option<&Syntax>) -> Result<Pattern> {
+    fn repetition(
+        &mut self,
+        item: &Syntax,
+        least: usize,
+        after: &[Syntax],
+        tail: Option<&Syntax>,
+    ) -> Result<Pattern> {
         // Each repetition binds its variables afresh.
         let visible = std::mem::take(&mut self.visible);
         let (element, names) = self.apart(|this| this.pattern(item))?;
@@ -93,7 +101,8 @@ impl Reader<'_> {
     }
 
     fn searching(&mut self, search: Syntax, names: &[Syntax]) -> Pattern {
-        let result = |(index, name)| Pattern::View(View::Element(index), Box::new(self.variable(name)));
+        let result =
+            |(index, name)| Pattern::View(View::Element(index), Box::new(self.variable(name)));
         finding(search, Pattern::All(names.iter().enumerate().map(result).collect()))
     }
 
@@ -104,20 +113,33 @@ impl Reader<'_> {
             [first, others @ ..] => (first, others),
             [] => return Ok(end()),
         };
-        let (patterns, names) = self.apart(|this| Ok(vec![this.pattern(first)?, this.unordered(others)?]))?;
-        let found = attempt(&[syntax!("item"), syntax!("others")], patterns, syntax!("(vector $names ...)"));
-        let search = syntax!("(#%plain-lambda (items) (pick-each items (#%plain-lambda (item others) $found)))");
+        let (patterns, names) =
+            self.apart(|this| Ok(vec![this.pattern(first)?, this.unordered(others)?]))?;
+        let found = attempt(
+            &[syntax!("item"), syntax!("others")],
+            patterns,
+            syntax!("(vector $names ...)"),
+        );
+        let search = syntax!(
+            "(#%plain-lambda (items) (pick-each items (#%plain-lambda (item others) $found)))"
+        );
         Ok(self.searching(search, &names))
     }
 
     pub fn vector(&mut self, items: &[Syntax]) -> Result<Pattern> {
         if items.iter().any(|item| ellipsis(item).is_some()) {
-            let items = Pattern::Action(Action::Apply(syntax!("vector->list")), vec![self.list(items, None)?]);
+            let items = Pattern::Action(
+                Action::Apply(syntax!("vector->list")),
+                vec![self.list(items, None)?],
+            );
             return Ok(Pattern::All(vec![Pattern::Test(Test::Vector), items]));
         }
         let length = Pattern::Test(Test::equals(&syntax!("$count", count = items.len())));
         let elements = (0..).map(View::Element).zip(self.patterns(items)?);
-        Ok(Pattern::constructor(Test::Vector, [field(syntax!("vector-length"), length)].into_iter().chain(elements)))
+        Ok(Pattern::constructor(
+            Test::Vector,
+            [field(syntax!("vector-length"), length)].into_iter().chain(elements),
+        ))
     }
 
     /// With literal keys, a table may have other entries too. Otherwise the patterns cover it.
@@ -132,12 +154,15 @@ impl Reader<'_> {
             Some(keyed) => {
                 for [key, value] in keyed {
                     let look_up = syntax!("(#%plain-lambda (table) (hash-ref table $key %absent))");
-                    let value = Pattern::All(vec![satisfies(syntax!("present?")), self.pattern(&value)?]);
+                    let value =
+                        Pattern::All(vec![satisfies(syntax!("present?")), self.pattern(&value)?]);
                     all.push(Pattern::Action(Action::Apply(look_up), vec![value]));
                 }
             }
             None => {
-                let as_list = |entry: &Syntax| entry.array().map_or(entry.clone(), |[k, v]| syntax!("(list $k $v)"));
+                let as_list = |entry: &Syntax| {
+                    entry.array().map_or(entry.clone(), |[k, v]| syntax!("(list $k $v)"))
+                };
                 let entries = self.unordered(&entries.iter().map(as_list).collect::<Vec<_>>())?;
                 all.push(Pattern::Action(Action::Apply(syntax!("table-entries")), vec![entries]));
             }

@@ -34,7 +34,11 @@ pub struct Term(pub Syntax);
 
 impl PartialEq for Term {
     fn eq(&self, other: &Term) -> bool {
-        if self.0.is_identifier() { self.0.binds_like(&other.0) } else { self.0.same_datum(&other.0) }
+        if self.0.is_identifier() {
+            self.0.binds_like(&other.0)
+        } else {
+            self.0.same_datum(&other.0)
+        }
     }
 }
 

@@ -37,7 +37,8 @@ const TYPES: &[BuiltIn] = &[
 
 pub fn export(module: &mut Module) {
     for built_in in TYPES {
-        let construct = |_: &mut Context, usage: &Syntax| Ok(construction(built_in.name("make-", ""), usage));
+        let construct =
+            |_: &mut Context, usage: &Syntax| Ok(construction(built_in.name("make-", ""), usage));
         module.export_macro(built_in.0, NativeMacro::new(construct).with_data(*built_in));
     }
 }
@@ -48,7 +49,8 @@ impl BuiltIn {
     }
 
     pub fn info(self) -> StructInfo {
-        let parent = self.0.rsplit_once(':').and_then(|(parent, _)| TYPES.iter().find(|it| it.0 == parent));
+        let parent =
+            self.0.rsplit_once(':').and_then(|(parent, _)| TYPES.iter().find(|it| it.0 == parent));
         let inherited = parent.map(|parent| parent.info());
         let own = self.1.iter().map(|field| Field {
             name: Some(Symbol::new(field)),

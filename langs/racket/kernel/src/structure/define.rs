@@ -1,6 +1,6 @@
 //! `struct` and `define-struct`.
 
-use workbench::{ContextKind, Diagnostic, Context, Result, Syntax, deep, syntax, syntax_let};
+use workbench::{Context, ContextKind, Diagnostic, Result, Syntax, deep, syntax, syntax_let};
 
 use super::info::{Field, StructInfo};
 use super::methods::attachment;
@@ -31,10 +31,13 @@ pub fn classic_derived(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
 
 fn classic_for(cx: &mut Context, form: &Syntax, header: Syntax, rest: &[Syntax]) -> Result<Syntax> {
     let (name, parent) = match header.array() {
-        Some([name, parent]) if name.is_identifier() && parent.is_identifier() => (name, Some(parent)),
+        Some([name, parent]) if name.is_identifier() && parent.is_identifier() => {
+            (name, Some(parent))
+        }
         _ if header.is_identifier() => (header, None),
         _ => {
-            let expected = "<id> for structure-type name or (<id> <id>) for name and supertype\n name";
+            let expected =
+                "<id> for structure-type name or (<id> <id>) for name and supertype\n name";
             return Err(error_at(form, &header, format!("bad syntax;\n expected {expected}")));
         }
     };
@@ -57,14 +60,23 @@ struct Definition<'a> {
 }
 
 impl<'a> Definition<'a> {
-    fn parse(form: &'a Syntax, name: Syntax, parent: Option<Syntax>, rest: &[Syntax]) -> Result<Definition<'a>> {
+    fn parse(
+        form: &'a Syntax,
+        name: Syntax,
+        parent: Option<Syntax>,
+        rest: &[Syntax],
+    ) -> Result<Definition<'a>> {
         let [fields, options @ ..] = rest else {
             return Err(Diagnostic::in_form(form, "bad syntax;\n missing fields"));
         };
         let options = Options::parse(form, options.iter().cloned())?;
         if let (Some(_), Some(expression)) = (&parent, &options.parent) {
             let cause = "a struct supertype id was\n supplied with the struct type id";
-            return Err(error_at(form, expression, format!("bad syntax;\n #:super specification disallowed because {cause}")));
+            return Err(error_at(
+                form,
+                expression,
+                format!("bad syntax;\n #:super specification disallowed because {cause}"),
+            ));
         }
         Ok(Definition { form, name, parent, fields: options.fields(form, fields)?, options })
     }
@@ -92,7 +104,8 @@ impl<'a> Definition<'a> {
             forms.push(syntax!("(define-syntaxes ($constructor) (values))"));
         }
         let description = info.describe();
-        let bind = |name| syntax!("(define-syntaxes ($name) (%struct-info (quote-syntax $description)))");
+        let bind =
+            |name| syntax!("(define-syntaxes ($name) (%struct-info (quote-syntax $description)))");
         forms.extend(static_names.iter().map(bind));
         if !self.options.omit_values {
             forms.push(self.variables(cx, &info, &parent_type)?.at(self.form.span()));
@@ -120,14 +133,18 @@ impl<'a> Definition<'a> {
             constructor: None,
             predicate: Some(id(format!("{name}?"))),
             fields,
-            parent: self.parent.clone().unwrap_or_else(|| syntax!("$root", root = parent_type.is_none())),
+            parent: self
+                .parent
+                .clone()
+                .unwrap_or_else(|| syntax!("$root", root = parent_type.is_none())),
             constructs: false,
         };
         Ok((info, parent_type.unwrap_or_else(|| syntax!("'#f"))))
     }
 
     fn variables(&self, cx: &mut Context, info: &StructInfo, parent: &Syntax) -> Result<Syntax> {
-        let mut names: Vec<_> = [&info.descriptor, &info.constructor, &info.predicate].into_iter().flatten().collect();
+        let mut names: Vec<_> =
+            [&info.descriptor, &info.constructor, &info.predicate].into_iter().flatten().collect();
         let (mut operations, mut immutable) = (Vec::new(), Vec::new());
         let own = &info.fields[info.fields.len() - self.fields.len()..];
         for (index, (spec, field)) in self.fields.iter().zip(own).enumerate() {
@@ -145,7 +162,9 @@ impl<'a> Definition<'a> {
             Property::Value { property, value } => {
                 Ok(syntax!("(cons $property $value)", value = self.with_indices(cx, value)?))
             }
-            Property::Methods { interface, definitions } => attachment(cx, self.form, interface, definitions),
+            Property::Methods { interface, definitions } => {
+                attachment(cx, self.form, interface, definitions)
+            }
         });
         let properties = properties.collect::<Result<Vec<_>>>()?;
         let automatic = self.fields.iter().filter(|field| field.automatic).count();

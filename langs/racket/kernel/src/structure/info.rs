@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use workbench::{
-    Diagnostic, Context, NativeMacro, Result, Symbol, Syntax, Tail, syntax, syntax_let,
+    Context, Diagnostic, NativeMacro, Result, Symbol, Syntax, Tail, syntax, syntax_let,
 };
 
 use super::built_in::BuiltIn;
@@ -52,7 +52,8 @@ impl StructInfo {
 
     /// The index of the field that the type called `name` adds under `label`.
     pub fn own_field(&self, name: &Syntax, label: &Syntax) -> Option<usize> {
-        let by_name = self.fields.iter().position(|it| it.name.is_some() && it.name == label.symbol());
+        let by_name =
+            self.fields.iter().position(|it| it.name.is_some() && it.name == label.symbol());
         by_name.or_else(|| {
             let accessor = Symbol::new(&format!("{name}-{label}"));
             self.fields.iter().position(|it| it.accessor.symbol() == Some(accessor))
@@ -63,15 +64,25 @@ impl StructInfo {
     pub fn describe(&self) -> Syntax {
         let or_false = |name: &Option<Syntax>| name.clone().unwrap_or_else(|| syntax!("#f"));
         let field = |it: &Field| {
-            Syntax::list([or_false(&it.name.map(Syntax::identifier)), it.accessor.clone(), or_false(&it.mutator)])
+            Syntax::list([
+                or_false(&it.name.map(Syntax::identifier)),
+                it.accessor.clone(),
+                or_false(&it.mutator),
+            ])
         };
         let names = [&self.descriptor, &self.constructor, &self.predicate].map(or_false);
-        syntax!("($names ... $self.parent $self.constructs $fields ...)", fields = self.fields.iter().map(field))
+        syntax!(
+            "($names ... $self.parent $self.constructs $fields ...)",
+            fields = self.fields.iter().map(field)
+        )
     }
 
     /// The inverse of [`StructInfo::describe`].
     pub fn parse(description: &Syntax) -> Result<StructInfo> {
-        syntax_let!("(descriptor constructor predicate parent constructs [name accessor mutator] ...)" = description);
+        syntax_let!(
+            "(descriptor constructor predicate parent constructs [name accessor mutator] ...)" =
+                description
+        );
         let field = |((name, accessor), mutator): ((Syntax, _), _)| Field {
             name: name.symbol(),
             accessor,
@@ -104,7 +115,8 @@ impl StructInfo {
 /// `usage` with `constructor` in place of the name of its type.
 pub fn construction(constructor: Syntax, usage: &Syntax) -> Syntax {
     match usage.head() {
-        Some(name) => Syntax::list_onto([constructor.at(name.span())], Tail::Dotted(usage.skip(1))).like(usage),
+        Some(name) => Syntax::list_onto([constructor.at(name.span())], Tail::Dotted(usage.skip(1)))
+            .like(usage),
         None => constructor.at(usage.span()),
     }
 }

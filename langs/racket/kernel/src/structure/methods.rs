@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use workbench::{
-    Atom, Binding, Diagnostic, Context, NativeMacro, Opaque, Result, Syntax, syntax, syntax_let,
+    Atom, Binding, Context, Diagnostic, NativeMacro, Opaque, Result, Syntax, syntax, syntax_let,
 };
 
 use crate::compile_time::data;
@@ -21,7 +21,8 @@ struct Interface {
 
 /// The macro for the interface that `(property pack (method ...))` describes.
 pub fn interface(description: impl Fn() -> Syntax + 'static) -> NativeMacro {
-    let refuse = |_: &mut Context, usage: &Syntax| Err(Diagnostic::in_form(usage, "illegal use of syntax"));
+    let refuse =
+        |_: &mut Context, usage: &Syntax| Err(Diagnostic::in_form(usage, "illegal use of syntax"));
     NativeMacro::new(refuse).with_data(Description(Box::new(description)))
 }
 
@@ -41,9 +42,18 @@ impl Interface {
 }
 
 /// The expression that pairs the property of `interface` with the methods in `definitions`.
-pub fn attachment(cx: &mut Context, form: &Syntax, interface: &Syntax, definitions: &Syntax) -> Result<Syntax> {
+pub fn attachment(
+    cx: &mut Context,
+    form: &Syntax,
+    interface: &Syntax,
+    definitions: &Syntax,
+) -> Result<Syntax> {
     if !definitions.is_list() {
-        return Err(error_at(form, definitions, "expected a parenthesized sequence of method definitions"));
+        return Err(error_at(
+            form,
+            definitions,
+            "expected a parenthesized sequence of method definitions",
+        ));
     }
     let Interface { property, .. } = Interface::of(cx, form, interface)?;
     Ok(syntax!("(cons $property (%method-table $interface . $definitions))"))
@@ -57,8 +67,15 @@ pub fn table(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
     for definition in definition {
         match definition.array() {
             Some([head, alias, method]) if means(cx, &head, &syntax!("define/generic")) => {
-                let unknown = || error_at(&definition, &method, format!("{method} is not a method of {interface}"));
-                let generic = methods.iter().find(|it| it.symbol() == method.symbol()).ok_or_else(unknown)?;
+                let unknown = || {
+                    error_at(
+                        &definition,
+                        &method,
+                        format!("{method} is not a method of {interface}"),
+                    )
+                };
+                let generic =
+                    methods.iter().find(|it| it.symbol() == method.symbol()).ok_or_else(unknown)?;
                 aliases.push(syntax!("[($alias) $generic]"));
             }
             _ => body.push(definition),

@@ -23,8 +23,14 @@ pub fn export_forms(module: &mut Module) {
     module.export_macro("define-struct/derived", define::classic_derived);
     module.export_macro("struct-copy", uses::copy);
     module.export_macro("struct-out", uses::export);
-    module.export_macro("struct-field-index", marker("allowed only within a structure type definition"));
-    module.export_macro("gen:custom-write", methods::interface(|| syntax!("(prop:custom-write values (write-proc))")));
+    module.export_macro(
+        "struct-field-index",
+        marker("allowed only within a structure type definition"),
+    );
+    module.export_macro(
+        "gen:custom-write",
+        methods::interface(|| syntax!("(prop:custom-write values (write-proc))")),
+    );
     module.export_macro(
         "gen:equal+hash",
         methods::interface(|| syntax!("(prop:equal+hash list (equal-proc hash-proc hash2-proc))")),

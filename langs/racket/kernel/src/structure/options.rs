@@ -41,21 +41,32 @@ impl Options {
         let (mut options, mut prefab, mut dynamic) = (Options::default(), false, None);
         while let Some(word) = items.next() {
             let error = |message: &str| error_at(form, &word, message);
-            let name = word.keyword().ok_or_else(|| error("expected a struct-specification keyword"))?.as_str();
+            let name = word
+                .keyword()
+                .ok_or_else(|| error("expected a struct-specification keyword"))?
+                .as_str();
             let missing = |what| error(&format!("bad syntax;\n expected {what} after keyword"));
             let mut operand = || items.next().ok_or_else(|| missing("an expression"));
             let mut alias = |extra| match operand()? {
                 id if id.is_identifier() => Ok(Alias { id, extra }),
-                other => Err(error_at(form, &other, format!("need an identifier after {word} specification"))),
+                other => Err(error_at(
+                    form,
+                    &other,
+                    format!("need an identifier after {word} specification"),
+                )),
             };
             let repeated = match name {
-                "mutable" if options.mutable => return Err(error("redundant #:mutable specification")),
+                "mutable" if options.mutable => {
+                    return Err(error("redundant #:mutable specification"));
+                }
                 "mutable" => std::mem::replace(&mut options.mutable, true),
                 "omit-define-syntaxes" => std::mem::replace(&mut options.omit_syntaxes, true),
                 "omit-define-values" => std::mem::replace(&mut options.omit_values, true),
                 "authentic" | "sealed" => false,
                 "transparent" | "prefab" | "inspector" if options.inspector.is_some() => {
-                    return Err(error("multiple #:inspector, #:transparent, or #:prefab specifications"));
+                    return Err(error(
+                        "multiple #:inspector, #:transparent, or #:prefab specifications",
+                    ));
                 }
                 "transparent" => options.inspector.replace(syntax!("'#f")).is_some(),
                 "prefab" => options.inspector.replace(syntax!("'prefab")).is_some(),
@@ -69,7 +80,8 @@ impl Options {
                 "name" => options.name.replace(alias(false)?).is_some(),
                 "extra-name" => options.name.replace(alias(true)?).is_some(),
                 "property" | "methods" => {
-                    let (first, second) = items.next().zip(items.next()).ok_or_else(|| missing("2 expressions"))?;
+                    let (first, second) =
+                        items.next().zip(items.next()).ok_or_else(|| missing("2 expressions"))?;
                     options.properties.push(match name {
                         "property" => Property::Value { property: first, value: second },
                         _ => Property::Methods { interface: first, definitions: second },
@@ -86,8 +98,16 @@ impl Options {
         }
         match dynamic.filter(|_| prefab) {
             Some(word) => {
-                let verb = if word.keyword().is_some_and(|it| it.as_str() == "guard") { "provide" } else { "use" };
-                Err(error_at(form, &word, format!("cannot {verb} {word} specification for prefab structure type")))
+                let verb = if word.keyword().is_some_and(|it| it.as_str() == "guard") {
+                    "provide"
+                } else {
+                    "use"
+                };
+                Err(error_at(
+                    form,
+                    &word,
+                    format!("cannot {verb} {word} specification for prefab structure type"),
+                ))
             }
             None => Ok(options),
         }
@@ -95,21 +115,37 @@ impl Options {
 
     pub fn fields(&self, form: &Syntax, written: &Syntax) -> Result<Vec<FieldSpec>> {
         if !written.is_list() {
-            return Err(error_at(form, written, "bad syntax;\n expected a parenthesized sequence of field descriptions"));
+            return Err(error_at(
+                form,
+                written,
+                "bad syntax;\n expected a parenthesized sequence of field descriptions",
+            ));
         }
-        let fields = written.items().map(|field| self.field(form, &field)).collect::<Result<Vec<_>>>()?;
-        if let Some([_, late]) = fields.windows(2).find(|pair| pair[0].automatic && !pair[1].automatic) {
-            return Err(error_at(form, &late.name, "non-auto field after an auto field disallowed"));
+        let fields =
+            written.items().map(|field| self.field(form, &field)).collect::<Result<Vec<_>>>()?;
+        if let Some([_, late]) =
+            fields.windows(2).find(|pair| pair[0].automatic && !pair[1].automatic)
+        {
+            return Err(error_at(
+                form,
+                &late.name,
+                "non-auto field after an auto field disallowed",
+            ));
         }
         let spelling = |it: &FieldSpec| it.name.replace_context(None);
-        check_distinct(form, &fields.iter().map(spelling).collect::<Vec<_>>(), "duplicate field identifier")?;
+        check_distinct(
+            form,
+            &fields.iter().map(spelling).collect::<Vec<_>>(),
+            "duplicate field identifier",
+        )?;
         Ok(fields)
     }
 
     fn field(&self, form: &Syntax, written: &Syntax) -> Result<FieldSpec> {
         let name = if written.is_list() { written.head() } else { Some(written.clone()) };
         let Some(name) = name.filter(Syntax::is_identifier) else {
-            let expected = "a field identifier or a parenthesized identifier and field-specification sequence";
+            let expected =
+                "a field identifier or a parenthesized identifier and field-specification sequence";
             return Err(error_at(form, written, format!("bad syntax;\n expected {expected}")));
         };
         let mut field = FieldSpec { name, mutable: self.mutable, automatic: false };
@@ -120,7 +156,11 @@ impl Options {
                 _ => return Err(error_at(form, &word, "unrecognized field-specification keyword")),
             };
             if std::mem::replace(flag, true) {
-                return Err(error_at(form, written, format!("redundant {word} specification in field")));
+                return Err(error_at(
+                    form,
+                    written,
+                    format!("redundant {word} specification in field"),
+                ));
             }
         }
         Ok(field)
