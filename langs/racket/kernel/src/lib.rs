@@ -7,6 +7,7 @@
 mod compile_time;
 mod forms;
 mod identifiers;
+mod macros;
 mod matching;
 pub mod reader;
 mod structure;
@@ -19,5 +20,7 @@ pub fn language() -> Language {
         .reader(reader::read_syntax)
         .module("#%forms", forms::module_begin)
         .module("#%structure", structure::module_begin)
+        .module("#%macros", macros::module_begin)
+        .module("#%syntax-parse", macros::parse::module_begin)
         .module("#%match", matching::module_begin)
 }

@@ -16,6 +16,13 @@ pub struct Stx(pub Syntax);
 /// An identifier, as a primitive's parameter.
 pub struct Id(pub Syntax);
 
+impl std::ops::Deref for Stx {
+    type Target = Syntax;
+    fn deref(&self) -> &Syntax {
+        &self.0
+    }
+}
+
 impl Native for Stx {
     fn expected() -> &'static str {
         "syntax?"

@@ -118,7 +118,7 @@ pub fn find(group: &str, name: &str) -> Option<&'static Primitive> {
 }
 
 /// A procedure of `'#%base` or `'#%internal`, for one primitive to call another.
-pub(crate) fn builtin<'v>(name: &str) -> Value<'v> {
+pub fn builtin<'v>(name: &str) -> Value<'v> {
     let group = if name.starts_with('%') { "#%internal" } else { "#%base" };
     Value::primitive(find(group, name).expect("the primitive is built in"))
 }

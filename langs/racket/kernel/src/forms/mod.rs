@@ -10,7 +10,7 @@ mod quasiquote;
 
 use workbench::{Context, Diagnostic, Module, NativeMacro, Syntax, rules};
 
-use crate::structure;
+use crate::{macros, structure};
 
 pub fn module_begin(module: &mut Module) {
     module.import("#%base");
@@ -53,6 +53,7 @@ pub fn module_begin(module: &mut Module) {
     module.export_macro("unquote-splicing", marker("not in quasiquote"));
 
     structure::export_forms(module);
+    macros::export_forms(module);
 }
 
 /// A name that only other forms give a meaning to. By itself it is an error with this `message`.
