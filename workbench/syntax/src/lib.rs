@@ -20,7 +20,7 @@ pub use pretty::pretty;
 pub use scope::{Scope, ScopeSet, ScopeTable, introduced_scopes, introducing};
 pub use source::{Location, Position, Source, Sources};
 pub use wb_datum::{
-    Atom, Equivalence, Number, Opaque, Part, Shape, SourceId, Span, Symbol, symbol,
+    Atom, Equivalence, Number, Opaque, Part, Shape, SourceId, Span, Symbol, symbol, written,
 };
 
 /// The stack that must remain for a recursion to go on where it is.

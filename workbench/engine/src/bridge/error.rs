@@ -64,6 +64,11 @@ pub fn raise_with_fields(cx: Cx<'_>, diagnostic: Diagnostic, before: &str, after
     Error::plain(kind, message).extra(cx, extra)
 }
 
+/// Says what to report if the exception that is about to be raised with `message` is never caught.
+pub fn if_uncaught(cx: Cx<'_>, message: String, diagnostic: Diagnostic) {
+    shared(cx).raised.replace(Some((message, diagnostic)));
+}
+
 /// A diagnostic that carries a jump or an exit through the expander, to the run beneath.
 pub(crate) fn abandon(message: &str, jump: Error) -> Diagnostic {
     let mut diagnostic = Diagnostic::error(Span::NONE, message);

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 pub(crate) use error::{abandon, diagnose};
-pub use error::{raise, raise_with_fields};
+pub use error::{if_uncaught, raise, raise_with_fields};
 pub(crate) use syntax::value_atom;
 pub use syntax::{
     Id, LOCATION, Stx, describe, location_of, span_of, syntax_of, to_datum, to_syntax, unwrap,

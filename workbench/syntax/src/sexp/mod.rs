@@ -45,6 +45,16 @@ pub fn read_with(source: &Source, options: Options) -> Parse {
     Parse { forms, diagnostics: reader.input.diagnostics, tree: reader.tree.finish() }
 }
 
+/// Reads only the first datum or comment in the body of `source`, for a notation that embeds
+/// them. Also gives the offset at which it ends.
+pub fn read_one(source: &Source) -> (Parse, usize) {
+    let mut reader =
+        Reader::new(input::Whole { source, diagnostics: Vec::new() }, Options::default());
+    reader.at = source.start();
+    let forms = if let Ok(Outcome::Datum(form)) = reader.read() { vec![form] } else { Vec::new() };
+    (Parse { forms, diagnostics: reader.input.diagnostics, tree: None }, reader.at)
+}
+
 /// The parts of the notation that can be switched, as Racket's `read-` parameters do.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
