@@ -149,7 +149,7 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
         let heap = self.heap;
         let (mut young, mut old) = (heap.roots.young.borrow_mut(), heap.roots.old.borrow_mut());
         let mut remembered = heap.remembered.borrow_mut();
-        let mut tail_call = core.last_tail_call.get();
+        let (mut tail_call, mut shared) = (core.last_tail_call.get(), core.stack.shared.get());
         // SAFETY: each of these places holds a value.
         unsafe {
             if MAJOR {
@@ -164,10 +164,12 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
             }
             self.visit(core.entries.0.as_ptr());
             self.visit(&raw mut tail_call.closure);
-            self.visit_all(core.stack.watermark().0, top.0);
+            self.visit(&raw mut shared.segment);
+            self.visit_all(core.stack.young_from.get().0, top.0);
         }
         remembered.clear();
         core.last_tail_call.set(tail_call);
+        core.stack.shared.set(shared);
     }
 
     #[inline(always)]

@@ -6,9 +6,9 @@
 
 use super::dynamic::{Entry, Role};
 use super::jump::{call_within, cut_to, jump, misplaced, return_list};
+use super::snapshot::Snapshot;
 use super::{Frame, prompt};
 use crate::code::Stub;
-use crate::value::layout::Kind;
 use crate::{Arity, Callable, Cx, Error, Exn, Handle, Native, Object, Result, Step, Value};
 
 /// Unless it is an escape, its slots are its tag, its frames and its entries, outermost first.
@@ -16,6 +16,15 @@ pub(crate) struct Continuation {
     pub extent: Extent,
     /// Where its frames were.
     origin: Frame,
+    /// Whether it is composable, and its outermost frame has marks.
+    starts_marked: bool,
+}
+
+impl Continuation {
+    /// How far into its frames the owner of one of its entries is.
+    fn offset(&self, entry: Entry<'_>) -> usize {
+        entry.frame().above(self.origin)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +68,7 @@ impl Callable for Continuation {
 /// `call/ec`.
 pub(crate) fn call_with_escape<'v>(cx: Cx<'v>, receiver: Value<'v>) -> Step<'v> {
     let origin = cx.core.stack.current.get();
-    let escape = cx.native(Continuation { extent: Extent::Escape, origin }, &[]).value();
+    let escape = cx.native(Continuation { extent: Extent::Escape, origin, starts_marked: false }, &[]).value();
     call_within(cx, (Role::Escape, escape, Value::FALSE), receiver, &[escape])
 }
 
@@ -73,15 +82,15 @@ pub(crate) fn capture<'v>(cx: Cx<'v>, tag: Value<'v>, extent: Extent) -> Result<
     }
     entries.reverse();
     let origin = prompt::body_of(prompt);
-    cx.core.stack.disturb(origin);
-    let frames = origin.slice(cx.core.stack.current.get().above(origin) + 1);
-    let frames = cx.object_of(Kind::Record, frames);
+    let frames = Snapshot::take(cx, origin).0;
+    let is_marked = cx.core.stack.return_address_of(origin) == Stub::Unmark.address();
+    let starts_marked = is_marked && extent == Extent::Composable;
     let slot = |index| match index {
         TAG => tag,
         FRAMES => frames,
         _ => entries[index - ENTRIES].to_value(),
     };
-    Ok(cx.native_with(Continuation { extent, origin }, ENTRIES + entries.len(), slot).value())
+    Ok(cx.native_with(Continuation { extent, origin, starts_marked }, ENTRIES + entries.len(), slot).value())
 }
 
 fn is_barrier(entry: Entry<'_>) -> bool {
@@ -92,6 +101,14 @@ type Captured<'v> = Handle<'v, Continuation>;
 
 fn entries_of(continuation: Captured<'_>) -> impl DoubleEndedIterator<Item = Entry<'_>> {
     continuation.slots().slice(ENTRIES..).iter().filter_map(Entry::from_value)
+}
+
+fn entry_of(continuation: Captured<'_>, index: usize) -> Entry<'_> {
+    Entry::from_value(continuation.slots().at(ENTRIES + index)).expect("an entry")
+}
+
+fn frames_of(continuation: Captured<'_>) -> Snapshot<'_> {
+    Snapshot(continuation.slots().at(FRAMES))
 }
 
 /// The entries that would be in effect in a continuation, innermost first.
@@ -106,7 +123,11 @@ pub(crate) fn entries<'v>(cx: Cx<'v>, continuation: Captured<'v>) -> Option<Entr
 fn throw<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
     let (continuation, values) = (cx.expect::<Captured>(args[0])?, args[1]);
     match continuation.extent {
-        Extent::Composable => reinstate(cx, continuation, values, None, 0),
+        Extent::Composable => {
+            let base = cx.core.stack.current.get();
+            cx.core.stack.disturb(base);
+            reinstate(cx, continuation, values, Progress { base, words: 1, entries: 0, entered: 0 })
+        }
         Extent::Full => replace(cx, continuation, values),
         Extent::Escape => {
             let target = entries(cx, continuation)
@@ -145,63 +166,75 @@ fn replace<'v>(cx: Cx<'v>, continuation: Captured<'v>, values: Value<'v>) -> Res
 fn arrive<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
     let continuation = cx.expect::<Captured>(args[0])?;
     let prompt = prompt::find(cx, continuation.slots().at(TAG))?;
+    let (stack, base) = (&cx.core.stack, prompt::body_of(prompt));
+    let frames = frames_of(continuation);
+    stack.reserve(base.plus(frames.len()))?;
+    let common = frames.common_len(cx, base);
+    if common > 0 {
+        stack.lift_watermark();
+        frames.restore(base, common..common + 1);
+        stack.set_watermark(base.plus(common));
+    } else {
+        stack.disturb(base);
+        frames.restore(base, 0..1);
+    }
     cx.set_entries(Some(prompt));
-    let body = prompt::body_of(prompt);
-    cx.core.stack.disturb(body);
-    body.set_return_address(Stub::ResumeValues.address());
-    cx.core.stack.current.set(body);
-    reinstate(cx, continuation, args[1], None, cx.expect(args[2])?)
+    let progress = Progress { base, words: common + 1, entries: 0, entered: cx.expect(args[2])? };
+    reinstate(cx, continuation, args[1], progress)
 }
 
-/// Puts back a continuation's entries and frames, and returns `values` to them. The winders
-/// before the index `entered` need not be entered again.
-///
-/// The current frame stands for the continuation's outermost one, or else for that of the
-/// winder `resumed`, whose pre thunk has just run and before which all is in place.
+/// How much of a continuation is back in place.
+struct Progress {
+    /// Where its outermost frame goes.
+    base: Frame,
+    words: usize,
+    entries: usize,
+    /// The winders before this entry need not be entered again.
+    entered: usize,
+}
+
+/// Puts back the rest of a continuation's entries and frames, and returns `values` to them.
 fn reinstate<'v>(
     cx: Cx<'v>,
     continuation: Captured<'v>,
     values: Value<'v>,
-    resumed: Option<usize>,
-    entered: usize,
+    Progress { base, words, entries, entered }: Progress,
 ) -> Result<Step<'v>> {
-    let stack = &cx.core.stack;
-    let frames = continuation.slots().at(FRAMES).slots_of(Kind::Record).expect("frames");
-    let offset = |entry: Entry<'v>| entry.frame().above(continuation.origin);
-    let slots = continuation.slots().slice(ENTRIES..);
-    let entry_at = |index| Entry::from_value(slots.at(index)).expect("an entry");
-    let done = resumed.map_or(0, |winder| offset(entry_at(winder)));
-    let base = stack.current.get().minus(done);
-    stack.disturb(stack.current.get());
+    let (stack, frames) = (&cx.core.stack, frames_of(continuation));
     stack.reserve(base.plus(frames.len()))?;
-    let copy_through = |last: usize| {
-        base.plus(done + 1).fill(frames.slice(done + 1..last + 1).words());
+    let restore_through = |last: usize| {
+        frames.restore(base, words..last + 1);
         stack.current.set(base.plus(last));
     };
-    for index in resumed.unwrap_or(0)..slots.len() {
-        let entry = entry_at(index);
+    for index in entries..continuation.slots().len() - ENTRIES {
+        let entry = entry_of(continuation, index);
         match entry.role() {
-            Role::Marks if index == 0 && frames.at(0) == Value::address(Stub::Unmark.address()) => {
+            // These marks took the return address to the prompt, for which the caller's stands.
+            Role::Marks if index == 0 && continuation.starts_marked => {
                 cx.push_again(entry, base.return_address());
                 base.set_return_address(Stub::Unmark.address());
             }
             Role::Marks => cx.push_again(entry, entry.return_address()),
             Role::Wind if index >= entered => {
-                copy_through(offset(entry));
+                restore_through(continuation.offset(entry));
                 let pre = entry.key().as_pair().expect("two thunks").car();
                 let state = [continuation.value(), values, Value::index(index)];
                 return Ok(cx.call_for_values_then(pre, &[], &state, |cx, state, _| {
                     Ok(cx.detach(rewound, state))
                 }));
             }
-            _ => cx.push_again(entry, base.plus(offset(entry)).0),
+            _ => cx.push_again(entry, base.plus(continuation.offset(entry)).0),
         }
     }
-    copy_through(frames.len() - 1);
+    restore_through(frames.len() - 1);
     Ok(return_list(cx, values))
 }
 
+/// Goes on from the frame of a winder whose pre thunk has run.
 fn rewound<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
-    let winder = cx.expect(args[2])?;
-    reinstate(cx, cx.expect(args[0])?, args[1], Some(winder), winder + 1)
+    let (continuation, winder) = (cx.expect::<Captured>(args[0])?, cx.expect(args[2])?);
+    let offset = continuation.offset(entry_of(continuation, winder));
+    let base = cx.core.stack.current.get().minus(offset);
+    let progress = Progress { base, words: offset + 1, entries: winder, entered: winder + 1 };
+    reinstate(cx, continuation, args[1], progress)
 }

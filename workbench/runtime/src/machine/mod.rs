@@ -12,6 +12,7 @@ pub(crate) mod exception;
 mod interpret;
 pub(crate) mod jump;
 pub(crate) mod prompt;
+mod snapshot;
 mod stack;
 pub(crate) mod trace;
 mod walk;
@@ -141,7 +142,7 @@ fn safe_point(cx: Cx<'_>, frame: Frame, live: usize, pc: Option<*const Op>) -> R
     let top = frame.plus(live);
     stack.reserve(top)?;
     if heap.due.get()
-        && let Some(extent) = heap.plan(top.above(stack.watermark()))
+        && let Some(extent) = heap.plan(top.above(stack.young_from.get()))
     {
         if extent == Extent::Major {
             stack.disturb(stack.bottom());
@@ -151,6 +152,7 @@ fn safe_point(cx: Cx<'_>, frame: Frame, live: usize, pc: Option<*const Op>) -> R
         // SAFETY: the machine holds no value at a safe point, and nothing above `top` is live.
         let fits = unsafe { crate::heap::collect(cx.core, extent, top) };
         walk::set_watermark(cx, frame);
+        stack.young_from.set(stack.watermark().unwrap_or(stack.bottom()));
         stack.reserve(top)?;
         fits?;
     }

@@ -7,6 +7,7 @@
 use std::cell::Cell;
 use std::sync::atomic::Ordering;
 
+use super::snapshot::Shared;
 use crate::code::{ARGUMENTS, Op, Stub};
 use crate::heap::Block;
 use crate::value::Word;
@@ -28,8 +29,12 @@ pub(crate) struct Stack {
     largest_frame: Cell<usize>,
     /// Nothing from here up has been written since the last collection.
     clean: Cell<Frame>,
-    /// A frame beneath which no value is young, and its true return address.
+    /// A frame whose return is noticed, and its true return address.
     watermark: Cell<Option<(Frame, *const Op)>>,
+    /// No value beneath this frame is young. It is never above the watermark.
+    pub young_from: Cell<Frame>,
+    /// What a continuation has copied. It never reaches above the watermark.
+    pub shared: Cell<Shared>,
     /// The frame of the running primitive.
     pub current: Cell<Frame>,
 }
@@ -48,6 +53,8 @@ impl Default for Stack {
             largest_frame: Cell::new(0),
             clean: Cell::new(bottom),
             watermark: Cell::new(None),
+            young_from: Cell::new(bottom),
+            shared: Cell::new(Shared::nothing(bottom)),
             current: Cell::new(bottom),
         }
     }
@@ -96,25 +103,37 @@ impl Stack {
         self.limit.get()
     }
 
-    pub fn watermark(&self) -> Frame {
-        self.watermark.get().map_or(self.bottom(), |(frame, _)| frame)
+    pub(super) fn watermark(&self) -> Option<Frame> {
+        self.watermark.get().map(|(frame, _)| frame)
     }
 
+    /// Moves the watermark to `frame`, beneath which nothing has changed since it was last set.
     pub(super) fn set_watermark(&self, frame: Frame) {
+        self.lift_watermark();
         self.watermark.set(Some((frame, frame.return_address())));
         // SAFETY: every frame starts with a return address.
-        frame.set_return_address(Stub::watermark(
-            unsafe { Op::call_before(frame.return_address()) }.0,
-        ));
+        frame.set_return_address(Stub::watermark(unsafe { Op::call_before(frame.return_address()) }.0));
+        self.young_from.set(self.young_from.get().min(frame));
+        let shared = self.shared.get();
+        let len = shared.len.min(frame.max(shared.origin).above(shared.origin));
+        self.shared.set(Shared { len, ..shared });
     }
 
-    /// Takes the watermark away if it is at or above `frame`, which is about to be copied or
-    /// changed other than by a return.
+    /// Gives the watermark's frame its return address back, on the way to setting another.
+    pub(super) fn lift_watermark(&self) {
+        if let Some((frame, address)) = self.watermark.take() {
+            frame.set_return_address(address);
+        }
+    }
+
+    /// Forgets all that the watermark protects, if it is at or above `frame`, which is about
+    /// to change other than by a return.
     #[inline]
-    pub fn disturb(&self, frame: Frame) {
-        if let Some((watermark, address)) = self.watermark.get().filter(|it| it.0 >= frame) {
-            watermark.set_return_address(address);
-            self.watermark.set(None);
+    pub(super) fn disturb(&self, frame: Frame) {
+        if self.watermark().is_some_and(|watermark| watermark >= frame) {
+            self.lift_watermark();
+            self.young_from.set(self.bottom());
+            self.shared.set(Shared::nothing(self.bottom()));
         }
     }
 

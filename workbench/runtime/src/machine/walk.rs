@@ -57,10 +57,10 @@ pub(super) fn clear_dead(frame: Frame, op: *const Op, size: usize) {
     }
 }
 
-/// Clears the dead registers beneath `frame`, down to the watermark.
+/// Clears the dead registers beneath `frame`, down to those that the last collection saw.
 pub(super) fn clear_callers(cx: Cx<'_>, frame: Frame) {
-    let watermark = cx.core.stack.watermark();
-    for caller in callers(cx, frame).take_while(|caller| caller.callee > watermark) {
+    let young_from = cx.core.stack.young_from.get();
+    for caller in callers(cx, frame).take_while(|caller| caller.callee > young_from) {
         let size = caller.callee.above(caller.frame);
         match caller.op {
             Some(_) if caller.return_address != Stub::Retry.address() => {
@@ -72,12 +72,11 @@ pub(super) fn clear_callers(cx: Cx<'_>, frame: Frame) {
     }
 }
 
-/// Moves the watermark to some way beneath `frame`, under which no value is young.
+/// Moves the watermark to some way beneath `frame`, if the stack is so deep.
 pub(super) fn set_watermark(cx: Cx<'_>, frame: Frame) {
     let stack = &cx.core.stack;
-    stack.disturb(stack.bottom());
-    let mut deep = callers(cx, frame).filter(|it| frame.above(it.callee) >= WATERMARK_DEPTH);
-    if let Some(caller) = deep.next() {
-        stack.set_watermark(caller.callee);
+    match callers(cx, frame).find(|caller| frame.above(caller.callee) >= WATERMARK_DEPTH) {
+        Some(caller) => stack.set_watermark(caller.callee),
+        None => stack.disturb(stack.bottom()),
     }
 }
