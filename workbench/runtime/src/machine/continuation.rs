@@ -68,7 +68,9 @@ impl Callable for Continuation {
 /// `call/ec`.
 pub(crate) fn call_with_escape<'v>(cx: Cx<'v>, receiver: Value<'v>) -> Step<'v> {
     let origin = cx.core.stack.current.get();
-    let escape = cx.native(Continuation { extent: Extent::Escape, origin, starts_marked: false }, &[]).value();
+    let escape = cx
+        .native(Continuation { extent: Extent::Escape, origin, starts_marked: false }, &[])
+        .value();
     call_within(cx, (Role::Escape, escape, Value::FALSE), receiver, &[escape])
 }
 
@@ -90,7 +92,9 @@ pub(crate) fn capture<'v>(cx: Cx<'v>, tag: Value<'v>, extent: Extent) -> Result<
         FRAMES => frames,
         _ => entries[index - ENTRIES].to_value(),
     };
-    Ok(cx.native_with(Continuation { extent, origin, starts_marked }, ENTRIES + entries.len(), slot).value())
+    Ok(cx
+        .native_with(Continuation { extent, origin, starts_marked }, ENTRIES + entries.len(), slot)
+        .value())
 }
 
 fn is_barrier(entry: Entry<'_>) -> bool {

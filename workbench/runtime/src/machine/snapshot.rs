@@ -56,7 +56,12 @@ impl<'v> Snapshot<'v> {
         Snapshot::segment(cx, beneath, origin, origin.plus(len)..top.plus(1))
     }
 
-    fn segment(cx: Cx<'v>, beneath: Option<Self>, origin: Frame, range: std::ops::Range<Frame>) -> Self {
+    fn segment(
+        cx: Cx<'v>,
+        beneath: Option<Self>,
+        origin: Frame,
+        range: std::ops::Range<Frame>,
+    ) -> Self {
         let (stack, words) = (&cx.core.stack, range.start.slice(range.end.above(range.start)));
         let segment = Snapshot(cx.object(Kind::Record, WORDS + words.len(), |index| match index {
             BENEATH => beneath.map_or(Value::FALSE, |beneath| beneath.0),
@@ -120,7 +125,8 @@ impl<'v> Snapshot<'v> {
         for segment in std::iter::successors(Some(self), |segment| segment.beneath()) {
             let (offset, start) = (segment.offset(), segment.offset().max(range.start));
             if start < range.end {
-                base.plus(start).fill(segment.words().slice(start - offset..range.end - offset).words());
+                base.plus(start)
+                    .fill(segment.words().slice(start - offset..range.end - offset).words());
                 range.end = start;
             }
             if range.is_empty() {

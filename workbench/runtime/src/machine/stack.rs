@@ -112,7 +112,9 @@ impl Stack {
         self.lift_watermark();
         self.watermark.set(Some((frame, frame.return_address())));
         // SAFETY: every frame starts with a return address.
-        frame.set_return_address(Stub::watermark(unsafe { Op::call_before(frame.return_address()) }.0));
+        frame.set_return_address(Stub::watermark(
+            unsafe { Op::call_before(frame.return_address()) }.0,
+        ));
         self.young_from.set(self.young_from.get().min(frame));
         let shared = self.shared.get();
         let len = shared.len.min(frame.max(shared.origin).above(shared.origin));
