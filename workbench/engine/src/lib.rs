@@ -12,6 +12,7 @@ pub mod image;
 mod language;
 mod loader;
 mod primitives;
+mod read;
 
 pub use engine::{Engine, Errors, Options, Program};
 pub use language::{Argument, IntoFunction, IntoMacro, Language, Module, Returned, Value};

@@ -3,6 +3,7 @@
 mod function;
 mod module;
 
+use std::any::Any;
 use std::rc::Rc;
 
 pub use function::{Argument, IntoFunction, Returned, Value};
@@ -21,6 +22,8 @@ pub struct Language {
     summary: &'static str,
     extensions: Vec<&'static str>,
     pub(crate) reader: Reader,
+    /// Whether the reader is [`sexp::read`] itself, which readtables can extend.
+    pub(crate) reads_s_expressions: bool,
     pub(crate) modules: Vec<(&'static str, Declaration)>,
     pub(crate) image: Option<&'static [u8]>,
     pub(crate) absences: Option<Absences>,
@@ -37,6 +40,7 @@ impl Language {
             summary: "",
             extensions: Vec::new(),
             reader,
+            reads_s_expressions: true,
             modules: Vec::new(),
             image: None,
             absences: None,
@@ -56,7 +60,8 @@ impl Language {
 
     /// Sets what turns a program's text into the forms of its module.
     pub fn reader(self, read_syntax: impl Fn(&Source) -> Parse + 'static) -> Language {
-        Language { reader: Rc::new(read_syntax), ..self }
+        let reads_s_expressions = read_syntax.type_id() == sexp::read.type_id();
+        Language { reader: Rc::new(read_syntax), reads_s_expressions, ..self }
     }
 
     /// Sets what declares the module that its programs start from. That must export

@@ -9,6 +9,7 @@ mod resolve;
 use std::path::{Path, PathBuf};
 
 use graph::Graph;
+pub(crate) use read::{Reader, S_EXP};
 use rustc_hash::FxHashMap;
 use wb_expander::{Expander, ModuleKind, ModuleName, Result};
 use wb_syntax::{Diagnostic, Source, Span, Syntax};

@@ -11,7 +11,7 @@ use wb_runtime::{Cx, Root, Value};
 use wb_syntax::{Diagnostic, Parse, Source, Span, Syntax, Tail, closest_name, sexp, symbol};
 
 use super::lang_line;
-use crate::Language;
+use crate::{Language, read};
 use crate::bridge::{self, Stx};
 use crate::cache::Dependency;
 use crate::driver::Core;
@@ -30,7 +30,12 @@ pub(crate) enum Reader<'a> {
     Rust(&'a Language),
     /// The module that provides `read-syntax`.
     Module(ModuleName),
+    /// S-expressions, the first of which is the module path of the language.
+    SExp,
 }
+
+/// The name of [`Reader::SExp`] on a `#lang` line.
+pub(crate) const S_EXP: &str = "s-exp";
 
 impl Core {
     pub(super) fn module_source(
@@ -78,29 +83,39 @@ impl Core {
             error.primary.span = error.primary.span.or(span);
             error
         };
-        match self.reader_of(expander, &language, name).map_err(at_line)? {
-            Reader::Rust(reads) => {
-                let language = Syntax::identifier(language.as_str()).at(span);
-                Ok(Read { parse: (reads.reader)(&source), language, is_module_form: false })
-            }
-            Reader::Module(reader) => {
-                let form = self
-                    .call_reader(expander, reader, &language, &source, span)
-                    .map_err(at_line)?;
-                let read = module_form(&form, Parse::default()).ok_or_else(|| {
-                    let message = format!("the reader of `{language}` must return a `module` form");
-                    Diagnostic::error(span, message)
-                        .note(format!("it returned {}", form.abbreviated(80)))
-                })?;
-                let path_span = self.sources.place(read.language.span());
-                let language = if path_span.source == source.id() {
-                    read.language
-                } else {
-                    read.language.at(span)
-                };
-                Ok(Read { language, ..read })
-            }
-        }
+        let path = Syntax::identifier(language.as_str()).at(span);
+        let read = match self.reader_of(expander, &language, name).map_err(at_line)? {
+            Reader::Rust(rust) => Some((rust.reader)(&source))
+                .filter(|parse| !(rust.reads_s_expressions && has_extension(parse)))
+                .map(|parse| Read { parse, language: path, is_module_form: false }),
+            Reader::SExp => Some(sexp::read(&source))
+                .filter(|parse| !has_extension(parse))
+                .map(|parse| after_module_path(parse, span)),
+            Reader::Module(_) => None,
+        };
+        read.map_or_else(|| self.read_through_port(expander, &language, &source, span).map_err(at_line), Ok)
+    }
+
+    fn read_through_port(
+        &self,
+        expander: &mut Expander,
+        language: &str,
+        source: &Source,
+        line: Span,
+    ) -> Result<Read> {
+        let form = self.call_reader(expander, language, source, line)?;
+        let read = module_form(&form, Parse::default()).ok_or_else(|| {
+            let message = format!("the reader of `{language}` must return a `module` form");
+            Diagnostic::error(line, message).note(format!("it returned {}", form.abbreviated(80)))
+        })?;
+        let is_placed = self.sources.place(read.language.span()).source == source.id();
+        let language = if is_placed { read.language } else { read.language.at(line) };
+        Ok(Read { language, ..read })
+    }
+
+    /// The module on whose behalf a program's own `read` looks for a language.
+    pub fn top_level_name(&self) -> ModuleName {
+        ModuleName::new(&self.directory.join("top-level").to_string_lossy())
     }
 
     fn assumed_language(&self, name: ModuleName) -> Option<String> {
@@ -140,6 +155,9 @@ impl Core {
         name: &str,
         from: ModuleName,
     ) -> Result<Reader<'_>> {
+        if name == S_EXP {
+            return Ok(Reader::SExp);
+        }
         let collection = name.split('/').next().unwrap_or_default();
         let module = self.find_library(name, from);
         let rust = self.languages.iter().find(|it| it.name() == name || it.name() == collection);
@@ -199,7 +217,6 @@ impl Core {
     fn call_reader(
         &self,
         expander: &mut Expander,
-        reader: ModuleName,
         language: &str,
         source: &Source,
         line: Span,
@@ -209,11 +226,10 @@ impl Core {
             let absent = || {
                 Diagnostic::error(
                     line,
-                    format!("{} does not provide `read-syntax`", reader.short()),
+                    format!("the reader of `{language}` does not provide `read-syntax`"),
                 )
             };
-            let read_syntax = self
-                .exported_value(expander, reader, symbol!("read-syntax"))?
+            let read_syntax = read::language_export(expander, language, symbol!("read-syntax"))?
                 .ok_or_else(absent)?;
             self.run(expander, |cx| {
                 let (procedure, arguments) =
@@ -223,8 +239,9 @@ impl Core {
                 let directory = std::path::Path::new(source.name())
                     .parent()
                     .map(|it| Path::from(it.to_path_buf()).into_directory());
-                let relative = (crate::primitives::LOAD_DIRECTORY.value(cx), cx.value(directory));
-                Ok(cx.call_parameterized(&[relative], procedure, &arguments[..count]))
+                let mut parameters = read::module_parameterization(cx);
+                parameters.push((crate::primitives::LOAD_DIRECTORY.value(cx), cx.value(directory)));
+                Ok(cx.call_parameterized(&parameters, procedure, &arguments[..count]))
             })
         })?;
         let result = |cx: Cx<'_>| {
@@ -244,6 +261,19 @@ fn reader_arguments<'v>(cx: Cx<'v>, language: &str, source: &Source, line: Span)
     let [path, number, column, position, _] = bridge::location_of(cx, line);
     let port = Input::over_source(cx, path, source.id(), source.text(), source.start()).value();
     [path, port, cx.value(Stx(Syntax::identifier(language).at(line))), number, column, position]
+}
+
+/// Whether the text has `#reader`, which only reading through a port can run.
+fn has_extension(parse: &Parse) -> bool {
+    parse.diagnostics.iter().any(|error| error.message.contains("`#reader`"))
+}
+
+fn after_module_path(mut parse: Parse, line: Span) -> Read {
+    if parse.forms.is_empty() {
+        parse.diagnostics.push(Diagnostic::error(line, "expected a module path after `#lang s-exp`"));
+        parse.forms.push(Syntax::identifier(S_EXP));
+    }
+    Read { language: parse.forms.remove(0), parse, is_module_form: false }
 }
 
 /// Takes apart `(module name language form ...)`.

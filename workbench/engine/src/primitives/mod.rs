@@ -15,6 +15,8 @@ use wb_expander::VariableNames;
 use wb_ir::Variable;
 use wb_runtime::Primitive;
 
+use crate::read;
+
 static TABLES: &[&[Primitive]] = &[
     identifier::BASE,
     local::BASE,
@@ -23,6 +25,10 @@ static TABLES: &[&[Primitive]] = &[
     module::INTERNAL,
     namespace::BASE,
     namespace::INTERNAL,
+    read::BASE,
+    read::LANGUAGES,
+    read::PARAMETERS,
+    read::READTABLES,
     syntax::BASE,
     syntax::INTERNAL,
 ];
@@ -38,6 +44,11 @@ fn named(group: &str, name: &str) -> Option<&'static Primitive> {
             OWN.get_or_init(|| TABLES.iter().copied().flatten().map(|it| (it.name, it)).collect());
         own.get(name).copied().filter(|primitive| primitive.group == group)
     })
+}
+
+/// The primitive of `racket/base` that has this name.
+pub(crate) fn base(name: &str) -> &'static Primitive {
+    named("#%base", name).expect("the primitive is built in")
 }
 
 /// The primitive that `variable` is, if it is one.

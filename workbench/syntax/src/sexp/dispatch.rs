@@ -16,7 +16,7 @@ impl<I: Input> Reader<'_, I> {
     pub(super) fn dispatch(&mut self) -> Result<Token, I::Stop> {
         let after_hash = self.at;
         let Some(second) = self.take() else { return self.cut_short(1, "bad syntax `#`") };
-        if self.input.dispatches(second) {
+        if self.input.dispatches(second, self.start) {
             return self.extension(Extension::Dispatch(second));
         }
         let prefix = match second {

@@ -47,9 +47,9 @@ pub trait Input {
         Meaning::Like(character)
     }
 
-    /// Whether `character` is an [`Extension::Dispatch`] when it follows `#`.
+    /// Whether `character` is an [`Extension::Dispatch`] after the `#` at `offset`.
     #[inline]
-    fn dispatches(&self, _character: char) -> bool {
+    fn dispatches(&self, _character: char, _offset: usize) -> bool {
         false
     }
 
@@ -126,7 +126,8 @@ impl Input for Whole<'_> {
         Some((position.line, position.column))
     }
 
-    fn report(&mut self, _: Fault, error: Diagnostic) -> Result<(), Infallible> {
+    fn report(&mut self, _: Fault, mut error: Diagnostic) -> Result<(), Infallible> {
+        error.message.insert_str(0, "read-syntax: ");
         self.diagnostics.push(error);
         Ok(())
     }
