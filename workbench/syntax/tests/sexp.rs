@@ -71,7 +71,7 @@ fn indentation_suggests_where_a_bracket_is_missing() {
         "(define (f x)\n  (+ x 1)\n\n(f 2)\n",
         expect![[r#"
         (define (f x) (+ x 1) (f 2))
-        error 0..1: expected a `)` to close `(`
+        error 0..1: read-syntax: expected a `)` to close `(`
           possible cause: indentation suggests a missing `)` before line 4
     "#]],
     );
@@ -91,15 +91,15 @@ fn independent_errors_are_reported_together() {
         #hash()
         #(1)
         (d #<void>)
-        error 2..3: expected `)` to close preceding `(`, found instead `]`
-        error 8..9: unexpected `)`
-        error 10..17: bad character constant `#\bogus`
-        error 18..21: unknown escape sequence `\q` in string
-        error 25..28: division by zero in `1/0`
-        error 30..31: illegal use of `.`
-        error 41..43: expected `(`, `[`, or `{` to start a hash pair
-        error 44..56: vector length is too large
-        error 63..64: expected a closing `"`
+        error 2..3: read-syntax: expected `)` to close preceding `(`, found instead `]`
+        error 8..9: read-syntax: unexpected `)`
+        error 10..17: read-syntax: bad character constant `#\bogus`
+        error 18..21: read-syntax: unknown escape sequence `\q` in string
+        error 25..28: read-syntax: division by zero in `1/0`
+        error 30..31: read-syntax: illegal use of `.`
+        error 41..43: read-syntax: expected `(`, `[`, or `{` to start a hash pair
+        error 44..56: read-syntax: vector length is too large
+        error 63..64: read-syntax: expected a closing `"`
     "#]],
     );
 }

@@ -11,10 +11,10 @@ use wb_runtime::{Cx, Root, Value};
 use wb_syntax::{Diagnostic, Parse, Source, Span, Syntax, Tail, closest_name, sexp, symbol};
 
 use super::lang_line;
-use crate::{Language, read};
 use crate::bridge::{self, Stx};
 use crate::cache::Dependency;
 use crate::driver::Core;
+use crate::{Language, read};
 
 /// What a reader has made of a file.
 pub(crate) struct Read {
@@ -93,7 +93,10 @@ impl Core {
                 .map(|parse| after_module_path(parse, span)),
             Reader::Module(_) => None,
         };
-        read.map_or_else(|| self.read_through_port(expander, &language, &source, span).map_err(at_line), Ok)
+        read.map_or_else(
+            || self.read_through_port(expander, &language, &source, span).map_err(at_line),
+            Ok,
+        )
     }
 
     fn read_through_port(
@@ -270,7 +273,9 @@ fn has_extension(parse: &Parse) -> bool {
 
 fn after_module_path(mut parse: Parse, line: Span) -> Read {
     if parse.forms.is_empty() {
-        parse.diagnostics.push(Diagnostic::error(line, "expected a module path after `#lang s-exp`"));
+        parse
+            .diagnostics
+            .push(Diagnostic::error(line, "expected a module path after `#lang s-exp`"));
         parse.forms.push(Syntax::identifier(S_EXP));
     }
     Read { language: parse.forms.remove(0), parse, is_module_form: false }

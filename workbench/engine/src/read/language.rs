@@ -32,7 +32,11 @@ primitives! {
 }
 
 /// What the reader of `#lang language` provides as `name`.
-pub(crate) fn export(expander: &mut Expander, language: &str, name: Symbol) -> Result<Option<Root>> {
+pub(crate) fn export(
+    expander: &mut Expander,
+    language: &str,
+    name: Symbol,
+) -> Result<Option<Root>> {
     let core = Core::of(expander);
     let notation = match core.reader_of(expander, language, core.top_level_name())? {
         Reader::Module(reader) => return core.exported_value(expander, reader, name),

@@ -66,5 +66,8 @@ switches! {
 /// The parameters under which a module's text is read.
 pub(crate) fn module_parameterization(cx: Cx<'_>) -> Vec<(Value<'_>, Value<'_>)> {
     let readers = READERS.value(cx);
-    defaults(cx).into_iter().map(|(it, value)| (it, if it == readers { Value::TRUE } else { value })).collect()
+    defaults(cx)
+        .into_iter()
+        .map(|(it, value)| (it, if it == readers { Value::TRUE } else { value }))
+        .collect()
 }

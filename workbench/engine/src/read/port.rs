@@ -71,7 +71,14 @@ impl Request {
             let known = port.source().filter(|_| cx.is_equal(port.name(), self.source.get(cx)));
             (Window::new(port, self.first_character), known)
         });
-        let input = Session { request: self, expander, window, known, failure: None, labels: FxHashMap::default() };
+        let input = Session {
+            request: self,
+            expander,
+            window,
+            known,
+            failure: None,
+            labels: FxHashMap::default(),
+        };
         let mut reader = Reader::new(input, self.options);
         let mut outcome = reader.read();
         while matches!(outcome, Ok(Outcome::Comment)) && !self.keeps_comments {
@@ -96,8 +103,12 @@ impl Request {
         match finish {
             Finish::Refused(fault, error) => Err(self.exception(cx, fault, &error)),
             Finish::Read(Outcome::End, _) => Ok(Value::EOF),
-            Finish::Read(Outcome::Comment, _) => Ok(cx.native(SpecialComment, &[Value::FALSE]).value()),
-            Finish::Read(Outcome::Datum(stx), _) if self.product == Product::Syntax => Ok(cx.value(Stx(stx))),
+            Finish::Read(Outcome::Comment, _) => {
+                Ok(cx.native(SpecialComment, &[Value::FALSE]).value())
+            }
+            Finish::Read(Outcome::Datum(stx), _) if self.product == Product::Syntax => {
+                Ok(cx.value(Stx(stx)))
+            }
             Finish::Read(Outcome::Datum(stx), false) => fresh_datum(cx, &stx),
             Finish::Read(Outcome::Datum(stx), true) => {
                 cx.resolve_placeholders(fresh_datum(cx, &stx)?).map_err(|error| error.who("read"))
@@ -107,11 +118,13 @@ impl Request {
 
     pub fn exception(&self, cx: Cx<'_>, fault: Fault, error: &Diagnostic) -> Error {
         let who = if self.product == Product::Datum { "read" } else { "read-syntax" };
-        let place = bridge::describe(cx, error.primary.span).map(|place| place + ": ").unwrap_or_default();
+        let place =
+            bridge::describe(cx, error.primary.span).map(|place| place + ": ").unwrap_or_default();
         let notes: String = error.notes.iter().map(|note| format!("\n  {note}")).collect();
         let srcloc = cx.srcloc_type().instantiate(cx, &bridge::location_of(cx, error.primary.span));
         let kind = if fault == Fault::Truncated { Exn::ReadEof } else { Exn::Read };
-        Error::plain(kind, format!("{place}{who}: {}{notes}", error.message)).extra(cx, cx.list([srcloc.value()]))
+        Error::plain(kind, format!("{place}{who}: {}{notes}", error.message))
+            .extra(cx, cx.list([srcloc.value()]))
     }
 }
 
@@ -177,7 +190,18 @@ impl sexp::Input for Session<'_> {
             self.failure = match widened {
                 Ok(Some(any)) => return any,
                 // Waiting is left to a primitive, since a port that a program made calls back.
-                Ok(None) => self.expander.call(|cx| Ok(cx.tail_call(builtin("peek-byte"), &[request.port.get(cx), Value::index(skip)])), |_, _| ()).err(),
+                Ok(None) => self
+                    .expander
+                    .call(
+                        |cx| {
+                            Ok(cx.tail_call(
+                                builtin("peek-byte"),
+                                &[request.port.get(cx), Value::index(skip)],
+                            ))
+                        },
+                        |_, _| (),
+                    )
+                    .err(),
                 Err(error) => self.expander.call(|_| Err(error.who("read")), |_, _| ()).err(),
             };
         }
@@ -190,7 +214,8 @@ impl sexp::Input for Session<'_> {
             return Span { source, start: start.port_offset as u32, end: end.port_offset as u32 };
         }
         let Location { line, column, position, .. } = start.location;
-        let length = position.zip(end.location.position).map(|(start, end)| end.saturating_sub(start));
+        let length =
+            position.zip(end.location.position).map(|(start, end)| end.saturating_sub(start));
         self.expander.enter(|cx| {
             let numbers = [line, column, position, length].map(|number| cx.value(number));
             let place = cx.list([self.request.source.get(cx)].into_iter().chain(numbers));
@@ -226,15 +251,28 @@ impl sexp::Input for Session<'_> {
         self.table_at(offset).is_some_and(|table| table.dispatch_macro_for(character).is_some())
     }
 
-    fn run(&mut self, extension: Extension, range: Range<usize>) -> std::result::Result<(Option<Syntax>, usize), Stop> {
+    fn run(
+        &mut self,
+        extension: Extension,
+        range: Range<usize>,
+    ) -> std::result::Result<(Option<Syntax>, usize), Stop> {
         let table = self.table_at(range.start);
-        let export = if self.request.product == Product::Syntax { symbol!("read-syntax") } else { symbol!("read") };
+        let export = if self.request.product == Product::Syntax {
+            symbol!("read-syntax")
+        } else {
+            symbol!("read")
+        };
         let (procedure, lead) = match extension {
-            Extension::Macro(character) => (table.and_then(|it| it.macro_for(character)).cloned(), Lead::Character(character)),
-            Extension::Dispatch(character) => {
-                (table.and_then(|it| it.dispatch_macro_for(character)).cloned(), Lead::Character(character))
+            Extension::Macro(character) => {
+                (table.and_then(|it| it.macro_for(character)).cloned(), Lead::Character(character))
             }
-            Extension::Reader(path) => (Some(language::module_export(self.expander, &path, export)?), Lead::Path(path)),
+            Extension::Dispatch(character) => (
+                table.and_then(|it| it.dispatch_macro_for(character)).cloned(),
+                Lead::Character(character),
+            ),
+            Extension::Reader(path) => {
+                (Some(language::module_export(self.expander, &path, export)?), Lead::Path(path))
+            }
             Extension::Language(name) => {
                 let path = Syntax::identifier(name.as_str()).at(self.span(range.clone()));
                 (language::export(self.expander, &name, export)?, Lead::Path(path))
@@ -242,7 +280,9 @@ impl sexp::Input for Session<'_> {
             graph => return Ok((self.graph(graph, range.clone())?, range.end)),
         };
         let Some(procedure) = procedure else {
-            return Err(self.refusal(range, format!("the language's reader does not provide `{export}`")));
+            return Err(
+                self.refusal(range, format!("the language's reader does not provide `{export}`"))
+            );
         };
         self.call_macro(&procedure, &lead, range)
     }
@@ -262,29 +302,47 @@ impl Session<'_> {
     }
 
     fn refusal(&mut self, range: Range<usize>, message: String) -> Stop {
-        Stop::Refused(Fault::Malformed, Diagnostic::error(sexp::Input::locate(self, range), message))
+        Stop::Refused(
+            Fault::Malformed,
+            Diagnostic::error(sexp::Input::locate(self, range), message),
+        )
     }
 
     /// Lets a procedure read on from the end of `range`.
-    fn call_macro(&mut self, procedure: &Root, lead: &Lead, range: Range<usize>) -> std::result::Result<(Option<Syntax>, usize), Stop> {
+    fn call_macro(
+        &mut self,
+        procedure: &Root,
+        lead: &Lead,
+        range: Range<usize>,
+    ) -> std::result::Result<(Option<Syntax>, usize), Stop> {
         let (request, at) = (self.request, self.window.place(range.start).location);
         self.expander.enter(|cx| self.window.take(request.port(cx), range.end));
         let result = self.expander.call(
             |cx| {
-                let (procedure, port, source) = (procedure.get(cx), request.port.get(cx), request.source.get(cx));
+                let (procedure, port, source) =
+                    (procedure.get(cx), request.port.get(cx), request.source.get(cx));
                 let accepts = |count| procedure.as_procedure().is_some_and(|it| it.accepts(count));
                 let place = [at.line, at.column, at.position].map(|number| cx.value(number));
                 let (short, long) = match (lead, request.product) {
-                    (&Lead::Character(first), Product::Datum) => (vec![first.into(), port], Value::FALSE),
-                    (&Lead::Character(first), Product::Syntax) => (vec![first.into(), port], source),
+                    (&Lead::Character(first), Product::Datum) => {
+                        (vec![first.into(), port], Value::FALSE)
+                    }
+                    (&Lead::Character(first), Product::Syntax) => {
+                        (vec![first.into(), port], source)
+                    }
                     (Lead::Path(path), Product::Datum) => (vec![port], bridge::to_datum(cx, path)?),
-                    (Lead::Path(path), Product::Syntax) => (vec![source, port], cx.value(Stx(path.clone()))),
+                    (Lead::Path(path), Product::Syntax) => {
+                        (vec![source, port], cx.value(Stx(path.clone())))
+                    }
                 };
                 let is_short = match lead {
                     Lead::Character(_) => request.product == Product::Datum && accepts(2),
                     Lead::Path(_) => !accepts(short.len() + 4),
                 };
-                Ok(cx.tail_call(procedure, &if is_short { short } else { [&short[..], &[long], &place].concat() }))
+                Ok(cx.tail_call(
+                    procedure,
+                    &if is_short { short } else { [&short[..], &[long], &place].concat() },
+                ))
             },
             |cx, results| cx.root(results.first().copied().unwrap_or(Value::VOID)),
         )?;
@@ -293,13 +351,19 @@ impl Session<'_> {
         let made = self.expander.enter(|cx| match (result.get(cx), request.product) {
             (comment, _) if comment.downcast::<SpecialComment>().is_some() => Ok(None),
             (value, Product::Syntax) => bridge::to_syntax(cx, value, None, span).map(Some),
-            (value, Product::Datum) => Ok(Some(bridge::syntax_of(value).unwrap_or_else(|| embedded(cx, value)))),
+            (value, Product::Datum) => {
+                Ok(Some(bridge::syntax_of(value).unwrap_or_else(|| embedded(cx, value))))
+            }
         });
         Ok((made.map_err(|error| self.refusal(range, error.to_string()))?, end))
     }
 
     /// Makes, fills or finds the placeholder for a label.
-    fn graph(&mut self, extension: Extension, range: Range<usize>) -> std::result::Result<Option<Syntax>, Stop> {
+    fn graph(
+        &mut self,
+        extension: Extension,
+        range: Range<usize>,
+    ) -> std::result::Result<Option<Syntax>, Stop> {
         let label = match extension {
             Extension::Label(label) if self.labels.contains_key(&label) => {
                 return Err(self.refusal(range, format!("multiple `#{label}=` tags")));
@@ -315,7 +379,12 @@ impl Session<'_> {
             Extension::Labelled(label, datum) => {
                 let placeholder = &self.labels[&label];
                 self.expander.call(
-                    |cx| Ok(cx.tail_call(builtin("placeholder-set!"), &[placeholder.get(cx), fresh_datum(cx, &datum)?])),
+                    |cx| {
+                        Ok(cx.tail_call(
+                            builtin("placeholder-set!"),
+                            &[placeholder.get(cx), fresh_datum(cx, &datum)?],
+                        ))
+                    },
                     |_, _| label,
                 )?
             }
@@ -323,7 +392,9 @@ impl Session<'_> {
             _ => return Ok(None),
         };
         match self.labels.get(&label) {
-            Some(placeholder) => Ok(Some(self.expander.enter(|cx| embedded(cx, placeholder.get(cx))))),
+            Some(placeholder) => {
+                Ok(Some(self.expander.enter(|cx| embedded(cx, placeholder.get(cx)))))
+            }
             None => Err(self.refusal(range, format!("no preceding `#{label}=` for `#{label}#`"))),
         }
     }

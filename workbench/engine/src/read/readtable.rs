@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use wb_datum::written::is_delimiter;
-use wb_runtime::{Cx, Error, Handle, Native, OrFalse, Param, Parameter, Result, Root, Step, Value, primitives};
+use wb_runtime::{
+    Cx, Error, Handle, Native, OrFalse, Param, Parameter, Result, Root, Step, Value, primitives,
+};
 use wb_syntax::sexp::Meaning;
 
 pub(super) static CURRENT: Parameter = Parameter::new(
@@ -42,7 +44,10 @@ impl Readtable {
     pub fn meaning(&self, character: char) -> Meaning {
         match self.0.characters.get(&character) {
             Some(entry) => entry.0,
-            None if self.0.words.is_some() && !is_delimiter(character) && !"#|\\".contains(character) => {
+            None if self.0.words.is_some()
+                && !is_delimiter(character)
+                && !"#|\\".contains(character) =>
+            {
                 Meaning::NonTerminating
             }
             None => Meaning::Like(character),
@@ -127,9 +132,14 @@ impl Readtable {
 impl Mappings {
     fn change<'v>(&mut self, cx: Cx<'v>, change: &'v [Value<'v>]) -> Result<()> {
         let &[key, mode, action] = change else {
-            return Err(Error::contract("expected a mode and an action after a character").value(cx, "character", change[0]));
+            return Err(Error::contract("expected a mode and an action after a character").value(
+                cx,
+                "character",
+                change[0],
+            ));
         };
-        let OrFalse(key) = OrFalse::<char>::take(cx, &mut &change[..1]).map_err(|_| cx.wrong_type("(or/c char? #f)", key))?;
+        let OrFalse(key) = OrFalse::<char>::take(cx, &mut &change[..1])
+            .map_err(|_| cx.wrong_type("(or/c char? #f)", key))?;
         let procedure = || cx.expect_procedure(action, 6).map(|it| cx.root(it));
         match (key, mode.as_symbol().map(|mode| mode.as_str())) {
             (None, Some("non-terminating-macro")) => self.words = Some(procedure()?),
@@ -138,9 +148,12 @@ impl Mappings {
             (Some(key), name) => {
                 let entry = match (name, mode.as_char()) {
                     (Some("terminating-macro"), _) => (Meaning::Terminating, Some(procedure()?)),
-                    (Some("non-terminating-macro"), _) => (Meaning::NonTerminating, Some(procedure()?)),
+                    (Some("non-terminating-macro"), _) => {
+                        (Meaning::NonTerminating, Some(procedure()?))
+                    }
                     (_, Some(like)) => {
-                        let OrFalse(model) = OrFalse::<Handle<Readtable>>::take(cx, &mut &change[2..])?;
+                        let OrFalse(model) =
+                            OrFalse::<Handle<Readtable>>::take(cx, &mut &change[2..])?;
                         model.map_or((Meaning::Like(like), None), |model| model.entry(like))
                     }
                     _ => {

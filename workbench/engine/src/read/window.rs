@@ -33,7 +33,8 @@ impl Window {
         let mut window = Window { taken: text.len(), text, landmarks: Vec::new() };
         if taken.is_some() {
             let (mut location, back) = (port.location(), |count: usize| count.saturating_sub(1));
-            (location.column, location.position) = (location.column.map(back), location.position.map(back));
+            (location.column, location.position) =
+                (location.column.map(back), location.position.map(back));
             let port_offset = (port.offset() as usize).saturating_sub(window.taken);
             window.landmarks.push(Place { offset: 0, port_offset, location });
         }
@@ -79,7 +80,8 @@ impl Window {
     }
 
     pub fn place(&mut self, offset: usize) -> Place {
-        while let Some(&last) = self.landmarks.last().filter(|last| last.offset + STRIDE <= offset) {
+        while let Some(&last) = self.landmarks.last().filter(|last| last.offset + STRIDE <= offset)
+        {
             self.landmarks.push(self.advance(last, last.offset + STRIDE));
         }
         let before = self.landmarks.partition_point(|it| it.offset <= offset) - 1;
