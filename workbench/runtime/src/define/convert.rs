@@ -93,7 +93,6 @@ macro_rules! into_value {
 
 into_value! {
     Value<'v>, |_, value| value;
-    (), |_, _| Value::VOID;
     bool, |_, truth| truth.into();
     char, |_, c| c.into();
     u8, |_, byte| Value::index(byte.into());
@@ -110,6 +109,13 @@ into_value! {
     String, |cx, text| cx.string(&text);
     Symbol, |cx, symbol| cx.symbol_from_syntax(symbol).value();
     &Root, |cx, root| root.get(cx);
+}
+
+impl<'v> IntoValue<'v> for () {
+    #[inline(always)]
+    fn into_value(self, _: Cx<'v>) -> Value<'v> {
+        Value::VOID
+    }
 }
 
 /// `None` is `#f`.

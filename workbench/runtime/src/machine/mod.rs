@@ -279,8 +279,8 @@ fn obey<'v>(cx: Cx<'v>, step: Step<'v>) -> Next<'v> {
     }
     let values = cx.core.values.borrow();
     let (saved, stub, resume) = match cx.core.request.get() {
-        // SAFETY: the primitive has just put the value there.
         Request::Return if values.len() == 1 => {
+            // SAFETY: the primitive has just put the value there.
             return Next::Return(frame, unsafe { Value::from_word(values[0]) });
         }
         Request::Return => return Next::Return(frame, Value::marker(marker::SEVERAL)),

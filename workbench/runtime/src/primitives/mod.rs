@@ -21,8 +21,9 @@ mod memory;
 mod number;
 pub(crate) mod prefabs;
 mod procedures;
+pub(crate) mod properties;
 mod regexp;
-pub(crate) mod structs;
+mod structs;
 mod text;
 
 /// Every table. Two may share a group.
@@ -37,6 +38,7 @@ static TABLES: &[&[Primitive]] = &[
     procedures::BASE,
     keywords::BASE,
     keywords::INTERNAL,
+    properties::BASE,
     structs::BASE,
     // Numbers and text.
     number::arithmetic::BASE,

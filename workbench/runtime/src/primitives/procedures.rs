@@ -1,7 +1,7 @@
 //! The names and arities of procedures.
 
 use super::builtin_structs::ARITY_AT_LEAST;
-use super::structs::OBJECT_NAME;
+use super::properties::OBJECT_NAME;
 use crate::{
     Arity, Callable, Cx, Error, Native, Object, Procedure, Result, Slots, Step, Sym, Value,
     primitives,

@@ -4,7 +4,7 @@ use super::layout::{Kind, tag};
 use super::structure::Operation;
 use super::{Native, Object, Slots, Sym, Value};
 use crate::code::Closure;
-use crate::primitives::structs::OBJECT_NAME;
+use crate::primitives::properties::OBJECT_NAME;
 use crate::{Arity, Cx, Error, Exn, Result, Step};
 
 /// A native object that is a procedure. See [`Native::as_callable`]. Its name is what
