@@ -7,6 +7,7 @@
 mod compile_time;
 mod forms;
 mod identifiers;
+mod loops;
 mod macros;
 mod matching;
 pub mod reader;

@@ -78,6 +78,8 @@ static TABLES: &[&[Primitive]] = &[
     collections::list::ORDINALS,
     collections::pair::ACCESSORS,
     collections::pair::BASE,
+    collections::sequence::INDEXED,
+    collections::sequence::INTERNAL,
     collections::sort::INTERNAL,
     collections::vector::BASE,
     collections::vector::INTERNAL,

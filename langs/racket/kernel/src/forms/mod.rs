@@ -54,6 +54,7 @@ pub fn module_begin(module: &mut Module) {
 
     structure::export_forms(module);
     macros::export_forms(module);
+    crate::loops::export_forms(module);
 }
 
 /// A name that only other forms give a meaning to. By itself it is an error with this `message`.

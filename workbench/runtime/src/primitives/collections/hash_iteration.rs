@@ -67,14 +67,14 @@ primitives! {
         table.cursor_after(cx, Some(cursor))
     }
 
-    /// The key at a cursor.
-    fn "%hash-key"(cx, table: Table<'v>, cursor: Value<'v>) -> Result<Value<'v>> {
-        Ok(table.at_cursor(cursor).ok_or_else(|| no_element(cx, cursor))?.key)
+    /// The key at a cursor, or `missing`.
+    fn "%hash-key"(cx, table: Table<'v>, cursor: Value<'v>, missing: Option<Value<'v>>) -> Result<Value<'v>> {
+        table.at_cursor(cursor).map(|entry| entry.key).or(missing).ok_or_else(|| no_element(cx, cursor))
     }
 
-    /// The value at a cursor.
-    fn "%hash-value"(cx, table: Table<'v>, cursor: Value<'v>) -> Result<Value<'v>> {
-        Ok(table.at_cursor(cursor).ok_or_else(|| no_element(cx, cursor))?.value)
+    /// The value at a cursor, or `missing`.
+    fn "%hash-value"(cx, table: Table<'v>, cursor: Value<'v>, missing: Option<Value<'v>>) -> Result<Value<'v>> {
+        table.at_cursor(cursor).map(|entry| entry.value).or(missing).ok_or_else(|| no_element(cx, cursor))
     }
 }
 

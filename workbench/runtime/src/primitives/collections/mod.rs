@@ -10,6 +10,7 @@ pub(super) mod hash_entry;
 pub(super) mod hash_iteration;
 pub(super) mod list;
 pub(super) mod pair;
+pub(super) mod sequence;
 pub(super) mod sort;
 pub(super) mod vector;
 
