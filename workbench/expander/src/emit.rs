@@ -132,7 +132,7 @@ impl Expander {
         self.replace_emitter(fresh)
     }
 
-    fn fresh_emitter(&mut self) -> Emitter {
+    pub(crate) fn fresh_emitter(&mut self) -> Emitter {
         let origins = self.frame.declarations.listing.is_some().then(Box::default);
         Emitter { origins, ..Emitter::new(self.next_serial()) }
     }

@@ -89,8 +89,8 @@ impl Expander {
         work: impl FnOnce(&mut Expander) -> Result<T>,
     ) -> Result<T> {
         frame.depth = self.frame.depth;
-        frame.emitter = Emitter::new(self.next_serial());
         let outer = std::mem::replace(&mut self.frame, Box::new(frame));
+        self.frame.emitter = self.fresh_emitter();
         let result = wb_syntax::introducing(ScopeSet::EMPTY, || self.attempt(work));
         self.frame = outer;
         result

@@ -74,6 +74,12 @@ impl Homes {
         home
     }
 
+    /// The module whose namespace `scope` leads to.
+    #[inline]
+    pub fn leading_from(&self, scope: Scope) -> Option<Rc<Home>> {
+        self.owner(scope).filter(|home| home.inside == scope).cloned()
+    }
+
     /// The module that has `scope` as one of its two.
     #[inline]
     pub fn owner(&self, scope: Scope) -> Option<&Rc<Home>> {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
 use wb_ir::{Id, Local};
 use wb_syntax::{Atom, Diagnostic, ScopeSet, Span, Symbol, Syntax, symbol};
 
@@ -117,23 +118,32 @@ impl Expander {
         scopes: ScopeSet,
         phase: Phase,
     ) -> std::result::Result<Option<Entry>, Ambiguous> {
-        let (mut best, mut union) = (None::<Candidate<Entry>>, ScopeSet::EMPTY);
+        let mut found = SmallVec::<[Candidate<Entry>; 2]>::new();
+        let mut at_top_level = None;
         for scope in scopes.module_scopes() {
-            let Some(home) = self.homes.owner(scope).filter(|home| home.inside == scope).cloned()
-            else {
-                continue;
-            };
+            let Some(home) = self.homes.leading_from(scope) else { continue };
             let find = |name: &mut Name| name.candidates.find(scopes, home.filed_phase(phase));
-            if let Some(found) = self.with_name(&home, name, find)? {
-                union = union.union(found.scopes);
-                if found.scopes == union && best.is_none_or(|best| best.scopes != union) {
-                    best = Some(found);
-                }
+            match self.with_name(&home, name, find)? {
+                Some(candidate) if home.is(ModuleKind::TopLevel) => at_top_level = Some(candidate),
+                candidate => found.extend(candidate),
             }
         }
-        match best {
-            Some(best) if best.scopes != union => Err(Ambiguous),
-            _ => Ok(best.map(|best| best.value)),
+        // Syntax that `eval` is given keeps the bindings that it came with.
+        let overrides =
+            |top: &Candidate<Entry>| found.iter().all(|it| it.scopes.is_subset(top.scopes));
+        if let Some(top) = at_top_level.filter(overrides) {
+            return Ok(Some(top.value));
+        }
+        let beats = |best: &Candidate<Entry>, other: &Candidate<Entry>| {
+            other.scopes.is_subset(best.scopes) || other.value.global == best.value.global
+        };
+        match &found[..] {
+            [] => Ok(None),
+            [only] => Ok(Some(only.value)),
+            all => {
+                let best = all.iter().find(|best| all.iter().all(|other| beats(best, other)));
+                best.map(|best| Some(best.value)).ok_or(Ambiguous)
+            }
         }
     }
 
@@ -339,10 +349,7 @@ impl Expander {
     pub fn visible_names(&mut self, context: &Syntax, phase: Phase) -> Vec<Symbol> {
         let mut names: Vec<Symbol> = self.locals.names().collect();
         for scope in context.scopes().module_scopes() {
-            let Some(home) = self.homes.owner(scope).filter(|home| home.inside == scope).cloned()
-            else {
-                continue;
-            };
+            let Some(home) = self.homes.leading_from(scope) else { continue };
             let namespace = home.namespace.borrow().clone();
             names.extend(namespace.names.keys());
             names.extend(namespace.stored.iter().flat_map(|index| index.names().map(Symbol::new)));

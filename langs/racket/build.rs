@@ -1,0 +1,5 @@
+//! Compiles the libraries under `lib/` into the image that the crate embeds.
+
+fn main() {
+    workbench::image::build("lib", [wb_lang_racket_kernel::language()]);
+}

@@ -1,0 +1,18 @@
+#lang racket/kernel
+;; racket/base is the Rust forms, the primitives, and the pieces under private/.
+
+(require '#%forms '#%base (for-syntax (only-in '#%forms syntax-rules syntax-id-rules ... _)))
+(provide (all-from-out '#%forms '#%base))
+
+;; Exports all of a piece but the helpers that it shares with other pieces.
+(define-syntax-rule (include-piece piece helper ...)
+  (begin (require (except-in piece helper ...)) (provide (all-from-out piece))))
+
+(include-piece racket/private/control)
+
+(include-piece racket/private/keyword)
+
+(include-piece racket/private/namespace)
+
+(include-piece racket/private/traverse accepts? check-arity check-lists)
+(include-piece racket/private/list best)

@@ -1,0 +1,55 @@
+//! The parts of Racket that are left out, so that asking for one says so.
+
+/// Each part, with its libraries and names. A trailing `*` stands for any ending.
+const PARTS: &[(&str, &str)] = &[
+    (
+        "classes",
+        "racket/class class class* new send send* send/apply make-object instantiate object% \
+         interface mixin define/public define/private define/override super-new is-a? \
+         get-field set-field! init-field object?",
+    ),
+    ("units", "racket/unit unit define-unit define-signature invoke-unit compound-unit*"),
+    (
+        "threads",
+        "racket/async-channel racket/engine thread thread? thread-* kill-thread break-thread \
+         current-thread sync sync/* make-semaphore semaphore* call-with-semaphore* make-channel \
+         channel* make-custodian custodian* current-custodian *-evt evt? make-thread-* \
+         call-in-nested-thread",
+    ),
+    ("places or futures", "racket/place* racket/future place place-* dynamic-place future touch"),
+    ("a foreign-function interface", "ffi/*"),
+    ("a graphical interface", "racket/gui* racket/draw* 2htdp/* pict* framework* plot* slideshow*"),
+    ("networking", "racket/tcp racket/udp net/* web-server* openssl tcp-* udp-* udp?"),
+    ("subprocesses", "racket/system subprocess* system system* system/* process process*"),
+    (
+        "chaperones or impersonators",
+        "chaperone* impersonate-* impersonator* make-impersonator-* prop:impersonator-of",
+    ),
+    ("complex numbers", "make-rectangular make-polar"),
+    ("Typed Racket", "typed/*"),
+    ("Racket's package catalogue", "pkg* planet* setup/* scribble*"),
+    (
+        "reflection on Racket's own internals",
+        "compiled-* module-compiled-* current-module-name-resolver current-load* current-eval \
+         current-compile* syntax-taint* make-security-guard current-security-guard \
+         make-will-executor will-* make-plumber plumber* vector-set-performance-stats!",
+    ),
+];
+
+pub(crate) fn explain(name: &str) -> Option<String> {
+    let matches = |pattern: &str| match (pattern.strip_suffix('*'), pattern.strip_prefix('*')) {
+        _ if pattern == name => true,
+        (Some(start), _) => {
+            name.starts_with(start) && start.ends_with(['-', '/']) || is_family(name, start)
+        }
+        (_, Some(end)) => name.ends_with(end),
+        _ => false,
+    };
+    let (part, _) = PARTS.iter().find(|(_, names)| names.split_whitespace().any(matches))?;
+    Some(format!("wb does not have {part}"))
+}
+
+/// Whether `name` is `stem` itself, or `stem` and then another word.
+fn is_family(name: &str, stem: &str) -> bool {
+    name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', '/', '?']))
+}
