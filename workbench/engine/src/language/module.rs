@@ -1,8 +1,7 @@
 //! Declares a module from Rust.
 
 use wb_expander::{
-    Expander, ModuleKind, ModuleName, ModulePath, ModuleSource, NativeItem, NativeMacro, Provision,
-    Result,
+    Expander, ModuleKind, ModuleName, ModuleSource, NativeItem, NativeMacro, Provision, Result,
 };
 use wb_runtime::{Cx, Primitive};
 use wb_syntax::{Rules, Symbol, Syntax};
@@ -20,7 +19,6 @@ pub(crate) type Definition = Box<dyn for<'v> Fn(Cx<'v>) -> wb_runtime::Value<'v>
 #[derive(Default)]
 pub struct Module {
     imports: Vec<Syntax>,
-    deferred: Vec<(&'static str, &'static [&'static str])>,
     natives: Vec<(Symbol, NativeItem, Provision)>,
     definitions: Vec<(Symbol, Definition)>,
     forms: Vec<Syntax>,
@@ -58,10 +56,13 @@ impl Module {
         self.imports.push(Syntax::identifier(library));
     }
 
-    /// Imports some names from a library that is loaded only when one of them is used. That
-    /// library may therefore import this module.
-    pub fn import_names(&mut self, library: &'static str, names: &'static [&'static str]) {
-        self.deferred.push((library, names));
+    /// Imports some names from a built-in library, which is loaded only when one of them is used.
+    /// That library may therefore import this module.
+    pub fn import_names(&mut self, library: &str, names: &[&str]) {
+        let from = ModuleName::new(library);
+        self.natives.extend(
+            names.iter().map(|&name| (name.into(), NativeItem::From(from), Provision::Private)),
+        );
     }
 
     /// Defines and exports a macro.
@@ -144,21 +145,15 @@ impl Module {
         self,
         name: ModuleName,
         expander: &mut Expander,
-    ) -> Result<(ModuleSource, Vec<(Symbol, Definition)>)> {
-        let mut natives = self.natives;
-        for (library, names) in self.deferred {
-            let from = expander.driver().resolve(&ModulePath::Library(library.to_owned()), name)?;
-            natives.extend(
-                names.iter().map(|&name| (name.into(), NativeItem::From(from), Provision::Private)),
-            );
-        }
+    ) -> (ModuleSource, Vec<(Symbol, Definition)>) {
+        let natives = self.natives;
         let mut declaration = |head, specs: Vec<Syntax>| {
             Syntax::list([expander.core_identifier(head)].into_iter().chain(specs))
         };
         let header =
             [declaration("#%require", self.imports), declaration("#%provide", self.exports)];
         let body = Syntax::list(header.into_iter().chain(self.forms));
-        Ok((
+        (
             ModuleSource {
                 name,
                 kind: ModuleKind::Library,
@@ -168,6 +163,6 @@ impl Module {
                 natives,
             },
             self.definitions,
-        ))
+        )
     }
 }

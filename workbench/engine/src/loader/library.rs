@@ -55,7 +55,7 @@ impl Core {
             let mut module = Module::default();
             wb_syntax::introducing(wb_syntax::ScopeSet::EMPTY, || declare(&mut module));
             let (result, observed) = self.watcher.observe(|| {
-                let (source, definitions) = module.into_source(name, expander)?;
+                let (source, definitions) = module.into_source(name, expander);
                 let variable = |written| Variable { module: name.0, name: written, phase: 0 };
                 self.natives.borrow_mut().extend(
                     definitions.into_iter().map(|(written, make)| (variable(written), make)),
