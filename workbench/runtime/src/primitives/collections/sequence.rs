@@ -89,9 +89,9 @@ fn stop<'v>(
         return Err(out_of_range("stopping index", end, -1, len));
     }
     let problem = match clamped(step) {
-        Some(..0) if from < to => "less than stopping index, but given a negative step",
+        Some(..=-1) if from < to => "less than stopping index, but given a negative step",
         Some(1..) if from > to => "more than stopping index, but given a positive step",
-        Some(..0 | 1..) => return Ok(end),
+        Some(..=-1 | 1..) => return Ok(end),
         _ => return Err(cx.wrong_type("(and/c exact-integer? (not/c zero?))", step)),
     };
     let error = Error::contract(format!("starting index {problem}")).field("starting index", from);

@@ -1,0 +1,26 @@
+#lang racket/base
+;; Generic interfaces whose operations also serve built-in types.
+
+(require '#%structure (for-syntax racket/base))
+
+(provide define-interface not-implemented)
+
+;; Defines an interface for `#:methods` and its property, whose value is a vector of methods in
+;; order. `(method-of value 'name)` is the method that a structure has, or else `#f`.
+(define-syntax-rule (define-interface (interface property custom? method-of) (method ...)
+                      implied ...)
+  (begin
+    (define-values (property custom? methods-of)
+      (make-struct-type-property
+       'interface
+       (lambda (methods info)
+         (for/hasheq ([name '(method ...)] [implementation (in-vector methods)])
+           (values name implementation)))
+       (list implied ...)))
+    (define (method-of value name)
+      (and (custom? value) (hash-ref (methods-of value) name #f)))
+    (define-syntax interface (%interface #'(property vector (method ...))))))
+
+(define (not-implemented who value)
+  (raise (exn:fail:unsupported (format "~a: not implemented for ~e" who value)
+                               (current-continuation-marks))))
