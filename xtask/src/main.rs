@@ -13,6 +13,8 @@ enum Task {
     Conformance(conformance::Options),
     /// Time `wb` and a peer on the same work
     Bench(bench::Options),
+    /// Regenerate the list of names in the manual
+    Names,
     #[command(hide = true)]
     Stopwatch(bench::Stopwatch),
 }
@@ -21,6 +23,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Conformance(options) => conformance::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Names => project::update_snapshots("names::"),
         Task::Stopwatch(stopwatch) => stopwatch.run(),
     }
 }

@@ -11,16 +11,26 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the repository")
 }
 
-/// Builds `wb` and returns its path.
-pub fn build_wb(release: bool) -> Result<PathBuf> {
+fn cargo() -> Command {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(root()).args(["build", "--package", "wb"]);
     // `cargo run` describes xtask in these, and some build scripts rerun when they change.
     let inherited = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
     for name in inherited.filter(|name| name.starts_with("CARGO_PKG_")) {
         cargo.env_remove(name);
     }
-    succeed(cargo.env_remove("CARGO_MANIFEST_DIR").args(release.then_some("--release")))?;
+    cargo.env_remove("CARGO_MANIFEST_DIR").current_dir(root());
+    cargo
+}
+
+/// Rewrites what the product's tests that match `filter` expect.
+pub fn update_snapshots(filter: &str) -> Result<()> {
+    let arguments = ["test", "--profile", "dev", "--package", "wb-tests", filter];
+    succeed(cargo().args(arguments).env("UPDATE_EXPECT", "1"))
+}
+
+/// Builds `wb` and returns its path.
+pub fn build_wb(release: bool) -> Result<PathBuf> {
+    succeed(cargo().args(["build", "--package", "wb"]).args(release.then_some("--release")))?;
 
     // This program is `TARGET/debug/xtask`, wherever the target directory is.
     let mut path = env::current_exe()?;

@@ -137,6 +137,11 @@ impl Engine {
         })
     }
 
+    /// The built-in libraries that programs are meant to use, in order.
+    pub fn libraries(&self) -> Vec<String> {
+        self.core.library_names()
+    }
+
     /// The names that a library exports, in order.
     pub fn exports(&mut self, library: &str) -> Result<Vec<&'static str>, Errors> {
         self.work(|core, expander| {

@@ -50,7 +50,7 @@ use wb_syntax::{Diagnostic, Sources};
 pub type Phase = i8;
 
 /// The outcome of a step that can find a fault in the program.
-pub type Result<T> = std::result::Result<T, Diagnostic>;
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// Expands modules, and answers the questions that their macros ask.
 pub struct Expander {

@@ -1,9 +1,10 @@
 //! Plain Rust functions as procedures.
 
+use std::any::{Any, type_name};
 use std::fmt::Display;
 use std::rc::Rc;
 
-use wb_runtime::{Arity, Cx, Error, Exn, Result, Root};
+use wb_runtime::{Arity, Cx, Error, Exn, Native, Result, Root};
 use wb_syntax::{Number, Symbol};
 
 use super::Definition;
@@ -85,6 +86,44 @@ impl Argument for &str {
 
     fn lend(held: &mut Option<String>) -> &str {
         held.as_deref().unwrap_or_default()
+    }
+}
+
+/// Rust data that programs can pass around, but not look into.
+struct Shared(Rc<dyn Any>, &'static str);
+
+impl Native for Shared {
+    fn type_name(&self) -> &'static str {
+        self.1
+    }
+}
+
+/// The name of a type, without its path or parameters.
+fn short_name<T>() -> &'static str {
+    let path = type_name::<T>().split('<').next().unwrap_or_default();
+    path.rsplit("::").next().unwrap_or_default()
+}
+
+/// An `Rc` is an opaque value, which some function has returned.
+impl<T: 'static> Argument for Rc<T> {
+    type Held = Self;
+    type Lent<'a> = Self;
+
+    fn hold<'v>(cx: Cx<'v>, value: Heap<'v>) -> Result<Self> {
+        let shared = value.as_object().and_then(|object| object.data().downcast_ref::<Shared>());
+        let data = shared.and_then(|shared| Rc::clone(&shared.0).downcast().ok());
+        data.ok_or_else(|| cx.wrong_type(short_name::<T>(), value))
+    }
+
+    fn lend(held: &mut Option<Self>) -> Self {
+        held.take().expect("an argument is lent once")
+    }
+}
+
+/// An `Rc` is an opaque value.
+impl<T: 'static> Returned for Rc<T> {
+    fn give<'v>(self, cx: Cx<'v>) -> Result<Heap<'v>> {
+        Ok(cx.value(cx.native(Shared(self, short_name::<T>()), &[])))
     }
 }
 

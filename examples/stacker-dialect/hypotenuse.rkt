@@ -1,0 +1,2 @@
+#lang s-exp "scientific.rkt"
+3 square 4 square + root

@@ -1,0 +1,36 @@
+//! The names that every program starts with. They are ordinary exports, so it may shadow them.
+
+use workbench::{Module, Syntax, syntax};
+
+pub fn declare(module: &mut Module) {
+    module.export(&["true", "false", "eq"]);
+    module.form(syntax!("(define true #t)"));
+    module.form(syntax!("(define false #f)"));
+    module.form(syntax!("(define ((eq a) b) (equal? a b))"));
+
+    arithmetic(module, "add", syntax!("(+ a b)"));
+    arithmetic(module, "sub", syntax!("(- a b)"));
+    arithmetic(module, "mul", syntax!("(* a b)"));
+    arithmetic(module, "div", syntax!("(quotient (- a (remainder-of 'div a b)) b)"));
+    arithmetic(module, "mod", syntax!("(remainder-of 'mod a b)"));
+    arithmetic(module, "lt", syntax!("(< a b)"));
+
+    module.form(syntax!(
+        r#"(define (remainder-of who a b)
+             (if (eq? b 0) (error who "division by zero") (modulo a b)))"#
+    ));
+    module.form(syntax!(
+        r#"(define (not-integers who a b)
+             (error who "expected an integer, found ~e" (if (exact-integer? a) b a)))"#
+    ));
+}
+
+/// Exports a curried function of the integers `a` and `b`.
+fn arithmetic(module: &mut Module, name: &str, result: Syntax) {
+    module.export(&[name]);
+    module.form(syntax!(
+        "(define (($name a) b)
+           (if (and (exact-integer? a) (exact-integer? b)) $result (not-integers '$name a b)))",
+        name = Syntax::identifier(name)
+    ));
+}

@@ -1,0 +1,66 @@
+//! What items mean. The program `4 dup *` becomes:
+//!
+//! ```text
+//! (define stack (empty-stack))
+//! (push! stack 4) (dup stack) (* stack)
+//! (when (top stack) (displayln (top stack)))
+//! ```
+
+use std::rc::Rc;
+
+use workbench::{Atom, Context, Diagnostic, Module, Number, Result, Syntax, syntax, syntax_let};
+
+use crate::stack::Stack;
+
+/// Declares the language. A program can use what this exports, and nothing else.
+pub fn module_begin(module: &mut Module) {
+    module.import("racket/base");
+    module.import("stacker/stack");
+    module.export(&["#%top"]);
+    module.export_macro("#%module-begin", program);
+
+    word(module, "+", |[a, b]| Ok([&a + &b]));
+    word(module, "-", |[a, b]| Ok([&a - &b]));
+    word(module, "*", |[a, b]| Ok([&a * &b]));
+    word(module, "/", |[a, b]| Ok([a.divide(&b).or(Err("division by zero"))?]));
+    word(module, "dup", |[a]| Ok([a.clone(), a]));
+    word(module, "drop", |[_]| Ok([]));
+    word(module, "swap", |[a, b]| Ok([b, a]));
+    word(module, "over", |[a, b]| Ok([a.clone(), b, a]));
+}
+
+/// Hygiene keeps `stack` out of the program's reach.
+fn program(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
+    syntax_let!("(_ item ...)" = form);
+    let steps = item.iter().filter_map(|item| step(cx, item));
+    Ok(syntax!(
+        "(#%plain-module-begin
+           (define stack (empty-stack))
+           $steps ...
+           (when (top stack) (displayln (top stack))))"
+    ))
+}
+
+/// The call for an item. It takes the item's place, which is where its errors will point.
+fn step(cx: &mut Context, item: &Syntax) -> Option<Syntax> {
+    match item.as_atom() {
+        Some(Atom::Number(_)) => Some(syntax!("(push! stack '$item)").at(item.span())),
+        Some(Atom::Symbol(_)) => Some(syntax!("($item stack)").at(item.span())),
+        Some(Atom::String(_) | Atom::Bool(_) | Atom::Char(_)) => None,
+        _ => {
+            cx.report(Diagnostic::error(item, "not a stacker item").help("use a number or a word"));
+            None
+        }
+    }
+}
+
+/// Exports a procedure that replaces the top `N` values of a stack with `M` others.
+fn word<const N: usize, const M: usize>(
+    module: &mut Module,
+    name: &'static str,
+    effect: fn([Number; N]) -> Result<[Number; M], &'static str>,
+) {
+    module.export_function(name, move |stack: Rc<Stack>| {
+        stack.pop().and_then(effect).map(|results| stack.push(results))
+    });
+}

@@ -1,0 +1,60 @@
+//! Input that is broken or extreme ends in a result or a message, never in a crash.
+
+use expect_test::expect;
+
+use super::check;
+use crate::shell::Shell;
+
+const DEPTH: usize = 100_000;
+
+fn nested(open: &str, inside: &str, close: &str) -> String {
+    format!("{}{inside}{}", open.repeat(DEPTH), close.repeat(DEPTH))
+}
+
+#[test]
+fn files_that_hold_no_program() {
+    check(
+        &[("empty.rkt", ""), ("directory/file", "")],
+        r"wb empty.rkt
+          wb directory
+          printf '#lang racket\n(display \42caf\351\42)' > latin.rkt; wb latin.rkt
+          printf '\377\376#\0l\0' > wide.rkt; wb wide.rkt",
+        expect![[""]],
+    );
+}
+
+#[test]
+fn deep_nesting() {
+    check(
+        &[
+            ("calls.rkt", &format!("#lang racket/base\n{}", nested("(add1 ", "0", ")"))),
+            ("groups.lam", &nested("(", "1", ")")),
+            ("chain.lam", &nested("", "1", " and 2")),
+            ("list.stk", &nested("(", "", ")")),
+        ],
+        "wb calls.rkt
+         wb groups.lam
+         wb chain.lam
+         wb list.stk 2>&1 | head -n 2
+         wb read --tree list.stk | wc -l
+         wb expand calls.rkt | grep -o add1 | wc -l",
+        expect![[""]],
+    );
+}
+
+#[test]
+fn damaged_programs() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let shell = Shell::new();
+    for example in ["stacker/fibonacci.stk", "lambda/church.lam", "racket/state-machine.rkt"] {
+        let text = std::fs::read(crate::root().join("examples").join(example)).unwrap();
+        for _ in 0..50 {
+            let (mut damaged, start) = (text.clone(), rng.usize(..text.len()));
+            let end = text.len().min(start + rng.usize(..12));
+            damaged.splice(start..end, rng.choice(*b"()[].#'\";% 0"));
+            shell.write(example, &damaged);
+            let (output, status) = shell.run(&format!("wb check {example}"));
+            assert!(matches!(status, 0 | 1), "{}\n{output}", String::from_utf8_lossy(&damaged));
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Tests of the whole product, as its users meet it.
+
+mod cli;
+mod conformance;
+mod docs;
+mod names;
+mod shell;
+
+use std::path::Path;
+
+/// The executable, which is built from the same source as `wb`.
+const WB: &str = env!("CARGO_BIN_EXE_wb-under-test");
+
+/// The top of the repository.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}

@@ -1,0 +1,8 @@
+//! The languages that `wb` comes with.
+
+use workbench::Language;
+
+/// All of them, in the order that `wb langs` lists them.
+pub fn languages() -> Vec<Language> {
+    vec![wb_lang_racket::language(), wb_lang_stacker::language(), wb_lang_lambda::language()]
+}

@@ -1,0 +1,5 @@
+//! The `wb` command.
+
+fn main() {
+    wb_cli::main(wb::languages)
+}
