@@ -29,7 +29,8 @@ fn replay(page: &Path) -> String {
             assert!(file.contains(code), "{} misquotes {path}:\n{code}", page.display());
         } else if fence == "console" {
             let commands = code.lines().filter_map(|line| line.strip_prefix("$ "));
-            let session: String = commands.map(|line| format!("$ {line}\n{}", shell.run(line).0)).collect();
+            let session: String =
+                commands.map(|line| format!("$ {line}\n{}", shell.run(line).0)).collect();
             *block = format!("console\n{}", session.trim_end());
         }
     }

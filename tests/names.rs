@@ -22,17 +22,22 @@ fn the_list_of_names_is_current() {
     let (exports, status) = Shell::new().run("wb exports");
     assert_eq!(status, 0, "{exports}");
     let lines = exports.lines().filter_map(|line| line.split_once(": "));
-    let mut libraries: Vec<_> = lines.map(|(name, names)| (name, names.split_whitespace().collect())).collect();
+    let mut libraries: Vec<_> =
+        lines.map(|(name, names)| (name, names.split_whitespace().collect())).collect();
     libraries.sort_by_key(|(name, _)| (!name.starts_with("racket"), *name));
     let sections: String = libraries.iter().map(|library| section(library, &libraries)).collect();
-    expect_file![root().join("docs/racket-names.md")].assert_eq(&format!("{INTRODUCTION}{sections}"));
+    expect_file![root().join("docs/racket-names.md")]
+        .assert_eq(&format!("{INTRODUCTION}{sections}"));
 }
 
 type Library<'a> = (&'a str, BTreeSet<&'a str>);
 
 fn section((name, names): &Library, libraries: &[Library]) -> String {
-    let is_part = |other: &&Library| (LEAST_INCLUDED..names.len()).contains(&other.1.len()) && other.1.is_subset(names);
-    let mut parts: Vec<_> = libraries.iter().filter(is_part).filter(|_| *name != "racket/base").collect();
+    let is_part = |other: &&Library| {
+        (LEAST_INCLUDED..names.len()).contains(&other.1.len()) && other.1.is_subset(names)
+    };
+    let mut parts: Vec<_> =
+        libraries.iter().filter(is_part).filter(|_| *name != "racket/base").collect();
     parts.sort_by_key(|part| Reverse(part.1.len()));
     let (mut rest, mut included) = (names.clone(), String::new());
     for (part, names) in parts {
@@ -41,7 +46,8 @@ fn section((name, names): &Library, libraries: &[Library]) -> String {
             included += &format!(" `{part}`,");
         }
     }
-    let included = if included.is_empty() { included } else { format!("All of{included} and:\n\n") };
+    let included =
+        if included.is_empty() { included } else { format!("All of{included} and:\n\n") };
     format!("\n## {name}\n\n{included}```text\n{}\n```\n", wrapped(rest))
 }
 

@@ -46,7 +46,8 @@ impl Shell {
             .stdin(Stdio::null())
             .output()
             .unwrap();
-        let text = String::from_utf8_lossy(&output.stdout).replace(self.home().to_str().unwrap(), "~");
+        let text =
+            String::from_utf8_lossy(&output.stdout).replace(self.home().to_str().unwrap(), "~");
         (text, output.status.code().unwrap_or(-1))
     }
 }

@@ -36,7 +36,11 @@ fn roots_come_from_both_sides_of_the_command_and_the_environment() {
 #[test]
 fn the_language_comes_from_the_first_line_then_the_option_then_the_extension() {
     check(
-        &[("script", "#!/usr/bin/env wb\n#lang stacker\n1 2 +"), ("bare.stk", "7 2"), ("bare.txt", "4")],
+        &[
+            ("script", "#!/usr/bin/env wb\n#lang stacker\n1 2 +"),
+            ("bare.stk", "7 2"),
+            ("bare.txt", "4"),
+        ],
         "chmod +x script && ./script
          wb --lang lambda script
          wb bare.stk
@@ -62,7 +66,11 @@ fn a_wrong_command_line_has_status_2() {
 
 #[test]
 fn a_program_chooses_its_status() {
-    check(&[("exit.rkt", "#lang racket/base\n(display 1)\n(exit 7)")], "wb exit.rkt", expect![[""]]);
+    check(
+        &[("exit.rkt", "#lang racket/base\n(display 1)\n(exit 7)")],
+        "wb exit.rkt",
+        expect![[""]],
+    );
 }
 
 #[test]

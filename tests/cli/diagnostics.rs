@@ -12,7 +12,10 @@ fn check_racket(body: &str, expect: Expect) {
 #[test]
 fn independent_errors_come_together_with_suggestions() {
     check(
-        &[("a.stk", "1 dpu\n(2) swop"), ("a.lam", "define size = 1;\nadd sise 1;\ndefine size = 2")],
+        &[
+            ("a.stk", "1 dpu\n(2) swop"),
+            ("a.lam", "define size = 1;\nadd sise 1;\ndefine size = 2"),
+        ],
         "wb a.stk
          wb a.lam",
         expect![[""]],
@@ -55,7 +58,10 @@ fn a_run_time_error_has_a_trace_in_the_programs_own_lines() {
 
 #[test]
 fn a_deep_trace_is_short() {
-    check_racket("(define (down n) (+ 1 (if (= n 0) (error 'down \"bottom\") (down (- n 1)))))\n(down 9999)", expect![[""]]);
+    check_racket(
+        "(define (down n) (+ 1 (if (= n 0) (error 'down \"bottom\") (down (- n 1)))))\n(down 9999)",
+        expect![[""]],
+    );
 }
 
 #[test]
@@ -78,7 +84,11 @@ fn an_error_in_a_languages_own_code_points_at_the_program() {
 #[test]
 fn an_import_cycle_is_reported_with_its_path() {
     check(
-        &[("a.lam", "import \"b.rkt\""), ("b.rkt", "#lang racket/base\n(require \"c.lam\")"), ("c.lam", "import \"a.lam\"")],
+        &[
+            ("a.lam", "import \"b.rkt\""),
+            ("b.rkt", "#lang racket/base\n(require \"c.lam\")"),
+            ("c.lam", "import \"a.lam\""),
+        ],
         "wb a.lam",
         expect![[""]],
     );
@@ -103,5 +113,9 @@ fn what_is_absent_is_named() {
 
 #[test]
 fn columns_count_characters_whatever_the_line_ends() {
-    check(&[("a.stk", "\u{feff}#lang stacker\r\n\"é日本\"\t1 oops\r\n")], "wb a.stk", expect![[""]]);
+    check(
+        &[("a.stk", "\u{feff}#lang stacker\r\n\"é日本\"\t1 oops\r\n")],
+        "wb a.stk",
+        expect![[""]],
+    );
 }

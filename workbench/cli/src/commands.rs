@@ -56,7 +56,9 @@ fn check(engine: &mut Engine, files: &[String]) -> Result<(), Failure> {
 fn read(engine: &mut Engine, file: &str, tokens: bool, outline: bool) -> Result<(), Failure> {
     let (_, parse) = engine.read(&program(file)?)?;
     match &parse {
-        Parse { forms, .. } if !tokens && !outline => print(forms.iter().map(|form| pretty(form, WIDTH)))?,
+        Parse { forms, .. } if !tokens && !outline => {
+            print(forms.iter().map(|form| pretty(form, WIDTH)))?
+        }
         Parse { tree: Some(tree), .. } if tokens => print(tree.tokens())?,
         Parse { tree: Some(tree), .. } => print([tree.to_string().trim_end()])?,
         Parse { tree: None, .. } => {

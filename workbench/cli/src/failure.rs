@@ -60,6 +60,7 @@ fn show_error(message: &str) {
 
 /// The stream drops colours unless it is a terminal. If it fails there is nobody left to tell.
 fn show(text: &str) {
-    let mut stream = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stderr()));
+    let mut stream =
+        anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stderr()));
     _ = writeln!(stream, "{text}").and_then(|()| io::stderr().write_all(&stream.into_inner()));
 }
