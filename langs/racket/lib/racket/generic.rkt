@@ -1,0 +1,137 @@
+#lang racket/base
+;; Generic interfaces.
+;;
+;; An interface is a structure type property whose value is a vector of methods, with #f for each
+;; that the type lacks.
+
+(require '#%structure (for-syntax racket/base '#%structure))
+(provide define-generics define/generic raise-support-error (struct-out exn:fail:support))
+
+(struct exn:fail:support exn:fail () #:transparent)
+
+(define (raise-support-error name value)
+  (raise (exn:fail:support (format "~a: not implemented for ~e" name value) (current-continuation-marks))))
+
+;; `defaults` pairs predicates with methods, and `fast` ones come before the property.
+(struct interface (fast defaults fallbacks))
+
+(define (default-methods defaults value)
+  (cond
+    [(null? defaults) #f]
+    [((caar defaults) value) (cdar defaults)]
+    [else (default-methods (cdr defaults) value)]))
+
+;; The methods for `value`, or #f.
+(define (methods-of extras own-methods value)
+  (or (default-methods (interface-fast extras) value)
+      (own-methods value #f)
+      (default-methods (interface-defaults extras) value)))
+
+(define (find-method extras own-methods index value who predicate-name)
+  (define methods (methods-of extras own-methods value))
+  (unless methods (raise-argument-error who predicate-name value))
+  (or (vector-ref methods index)
+      (vector-ref (interface-fallbacks extras) index)
+      (raise-support-error who value)))
+
+(define (supported-methods extras own-methods names value who predicate-name)
+  (define methods (or (methods-of extras own-methods value) (raise-argument-error who predicate-name value)))
+  (for/hasheq ([name (in-list names)] [method (in-vector methods)])
+    (values name (and method #t))))
+
+(begin-for-syntax
+  ;; A procedure with these `formals` that passes what it is given to `method`.
+  (define (forwarder formals method)
+    (let loop ([rest formals] [reversed '()] [keywords? #f] [optional? #f])
+      (syntax-case rest ()
+        [() (forward (reverse reversed) #'() keywords? optional? method)]
+        [last (identifier? #'last) (forward (reverse reversed) #'last keywords? optional? method)]
+        [([name] . more) (loop #'more (cons #'[name omitted] reversed) keywords? #t)]
+        [(item . more) (loop #'more (cons #'item reversed) (or keywords? (keyword? (syntax-e #'item))) optional?)])))
+
+  (define (forward parameters rest keywords? optional? method)
+    (define (name parameter) (syntax-case parameter () [[name _] #'name] [name #'name]))
+    (define operands (map name parameters))
+    (define (as-datum operand) (if (keyword? (syntax-e operand)) #`(label '#,operand) operand))
+    #`(λ (#,@parameters . #,rest)
+        #,(cond
+            [optional? #`(call-without-omitted #,method (list #,@(map as-datum operands))
+                                               #,(if (identifier? rest) rest #''()))]
+            [(identifier? rest) #`(apply #,method #,@operands #,rest)]
+            [else #`(#,method #,@operands)])))
+
+  ;; The parameter of `signature` that is spelt as the interface's `name` is.
+  (define (dispatcher stx name signature)
+    (let loop ([rest signature] [first? #t])
+      (syntax-case rest ()
+        [(item . more)
+         (if (and (not first?) (eq? (syntax-e #'item) (syntax-e name))) #'item (loop #'more #f))]
+        [_ (raise-syntax-error #f (format "did not find the generic name `~a' among the required, by-position arguments"
+                                          (syntax-e name))
+                               stx signature)]))))
+
+(define omitted (string->uninterned-symbol "omitted"))
+(struct label (keyword))
+
+(define (call-without-omitted method operands rest)
+  (let loop ([operands operands] [named '()] [reversed '()])
+    (cond
+      [(null? operands)
+       (define sorted (sort named keyword<? #:key car))
+       (keyword-apply method (map car sorted) (map cdr sorted) (append (reverse reversed) rest))]
+      [(label? (car operands))
+       (define entry (cons (label-keyword (car operands)) (cadr operands)))
+       (loop (cddr operands) (if (eq? (cdr entry) omitted) named (cons entry named)) reversed)]
+      [else (loop (cdr operands) named (if (eq? (car operands) omitted) reversed (cons (car operands) reversed)))])))
+
+(define-syntax (define-generics stx)
+  (define-values (name clauses)
+    (syntax-case stx () [(_ name . clauses) (identifier? #'name) (values #'name #'clauses)]))
+  (define (derived form) (datum->syntax name (string->symbol (format form (syntax-e name))) name))
+  (define-values (signatures options)
+    (let loop ([clauses clauses] [signatures '()] [options '()])
+      (syntax-case clauses ()
+        [() (values (reverse signatures) (reverse options))]
+        [(#:derive-property property value . more)
+         (loop #'more signatures (cons (cons '#:derive-property #'(property value)) options))]
+        [(word value . more)
+         (memq (syntax-e #'word) '(#:defaults #:fast-defaults #:fallbacks #:defined-predicate #:defined-table))
+         (loop #'more signatures (cons (cons (syntax-e #'word) #'value) options))]
+        [((method . formals) . more) (identifier? #'method) (loop #'more (cons #'(method . formals) signatures) options)]
+        [(other . _) (raise-syntax-error #f "invalid keyword argument or method signature" stx #'other)])))
+  (define (option keyword) (map cdr (filter (λ (entry) (eq? (car entry) keyword)) options)))
+  (define gen (derived "gen:~a"))
+  (define predicate (derived "~a?"))
+  (define expected (symbol->string (syntax-e predicate)))
+  (define (defaults keyword)
+    (with-syntax ([((clause ...) ...) (option keyword)])
+      (for/list ([clause (syntax->list #'(clause ... ...))])
+        (syntax-case clause ()
+          [(test #:dispatch narrower . definitions) #`(cons test (%method-table #,gen . definitions))]
+          [(test . definitions) #`(cons test (%method-table #,gen . definitions))]))))
+  (with-syntax ([((method . _) ...) signatures]
+                [((property value) ...) (option '#:derive-property)]
+                [((fallback ...) ...) (option '#:fallbacks)]
+                [(defined? ...) (option '#:defined-predicate)]
+                [(defined-table ...) (option '#:defined-table)])
+    #`(begin
+        (define-syntax #,gen (%interface (quote-syntax (implemented vector (method ...)))))
+        (define (#,predicate candidate) (and (methods-of extras own-methods candidate) #t))
+        #,@(for/list ([signature (in-list signatures)] [index (in-naturals)])
+             (with-syntax ([(method . formals) signature] [self (dispatcher stx name signature)])
+               #`(define method
+                   #,(forwarder #'formals #`(find-method extras own-methods #,index self 'method #,expected)))))
+        (define-values (implemented implements? own-methods)
+          (make-struct-type-property '#,name #f (list (cons property (λ (methods) value)) ...)))
+        (define (supported candidate who)
+          (supported-methods extras own-methods '(method ...) candidate who #,expected))
+        (define (defined? candidate . names)
+          (define table (supported candidate 'defined?))
+          (andmap (λ (name) (hash-ref table name #f)) names))
+        ...
+        (define (defined-table candidate) (supported candidate 'defined-table))
+        ...
+        (define extras
+          (interface (list #,@(defaults '#:fast-defaults))
+                     (list #,@(defaults '#:defaults))
+                     (%method-table #,gen fallback ... ...))))))
