@@ -1,0 +1,21 @@
+#lang racket/base
+;; The module `racket`: racket/base and the libraries that most programs want.
+
+(require (for-syntax racket/base))
+(provide (all-from-out racket/base) (for-syntax (all-from-out racket/base)))
+
+(define-syntax-rule (include-libraries library ...)
+  (begin (require library ...) (provide (all-from-out library ...))))
+
+(include-libraries racket/contract
+                   racket/dict
+                   racket/function
+                   racket/list
+                   racket/local
+                   racket/match
+                   racket/promise
+                   racket/sequence
+                   racket/set
+                   racket/shared
+                   racket/stream
+                   racket/vector)
