@@ -3,7 +3,7 @@
 //! The macros are hygienic. A name in a template means what it means here, so a program may
 //! define its own `false` or `provide`, and the `t` of `or` captures nothing.
 
-use workbench::{Module, rules, syntax};
+use workbench::{Context, Module, Result, Syntax, rules, syntax, syntax_let};
 
 use crate::builtins;
 
@@ -24,9 +24,7 @@ fn items(module: &mut Module) {
     module.export_macro("lambda:define", rules! {
         "(_ name value)" => "(begin (define name value) (provide name))",
     });
-    module.export_macro("lambda:import", rules! {
-        "(_ path)" => "(require (file path))",
-    });
+    module.export_macro("lambda:import", import);
     module.export_macro("lambda:print", rules! {
         "(_ term)" => "(show term)",
     });
@@ -36,6 +34,13 @@ fn items(module: &mut Module) {
                    [(procedure? value) (displayln "<function>")]
                    [(not (void? value)) (displayln value)]))"#
     ));
+}
+
+/// Imported names take the scopes of the module path. It must have the program's scopes, or
+/// hygiene would hide them.
+fn import(_: &mut Context, form: &Syntax) -> Result<Syntax> {
+    syntax_let!("(_ path)" = form);
+    Ok(syntax!("(require $file)", file = syntax!("(file $path)").like(&path)))
 }
 
 #[rustfmt::skip]
