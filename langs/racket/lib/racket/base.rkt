@@ -20,3 +20,7 @@
 (include-piece racket/private/hash)
 (include-piece racket/private/sequence %sequence %stop puller pulled in-flvector in-fxvector)
 (include-piece racket/private/derived-sequences transformed)
+
+(include-piece racket/private/ports)
+(include-piece racket/private/system)
+(include-piece racket/private/logging)
