@@ -14,6 +14,10 @@
 
 (include-piece racket/private/namespace)
 
+(include-piece racket/private/text)
+(include-piece racket/private/locale)
+(include-piece racket/private/time)
+
 (include-piece racket/private/traverse accepts? check-arity check-lists)
 (include-piece racket/private/list best)
 (include-piece racket/private/sort sort-vector!)

@@ -7,15 +7,20 @@
 (define-syntax-rule (include-libraries library ...)
   (begin (require library ...) (provide (all-from-out library ...))))
 
-(include-libraries racket/contract
+(include-libraries racket/bool
+                   racket/bytes
+                   racket/contract
                    racket/dict
+                   racket/format
                    racket/function
                    racket/list
                    racket/local
                    racket/match
+                   racket/math
                    racket/promise
                    racket/sequence
                    racket/set
                    racket/shared
                    racket/stream
+                   racket/string
                    racket/vector)
