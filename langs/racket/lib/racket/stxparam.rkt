@@ -1,0 +1,13 @@
+#lang racket/base
+;; Macros whose meaning can be adjusted for a region of the program.
+
+(require '#%macros racket/stxparam-exptime)
+
+(provide define-syntax-parameter define-rename-transformer-parameter syntax-parameterize
+         (for-syntax syntax-parameter-value make-parameter-rename-transformer))
+
+(define-syntax-rule (define-syntax-parameter id value)
+  (define-syntaxes (id) value))
+
+(define-syntax-rule (define-rename-transformer-parameter id value)
+  (define-syntaxes (id) value))
