@@ -9,6 +9,7 @@
 
 (include-libraries racket/bool
                    racket/bytes
+                   racket/cmdline
                    racket/contract
                    racket/dict
                    racket/format
