@@ -4,7 +4,7 @@
 ;; An interface is a structure type property whose value is a vector of methods, with #f for each
 ;; that the type lacks.
 
-(require '#%structure (for-syntax racket/base '#%structure))
+(require '#%structure racket/private/words (for-syntax racket/base '#%structure))
 (provide define-generics define/generic raise-support-error (struct-out exn:fail:support))
 
 (struct exn:fail:support exn:fail () #:transparent)
@@ -27,29 +27,50 @@
       (own-methods value #f)
       (default-methods (interface-defaults extras) value)))
 
-(define (find-method extras own-methods index value who predicate-name)
-  (define methods (methods-of extras own-methods value))
-  (unless methods (raise-argument-error who predicate-name value))
+;; Reports that the argument at `index` of those called `names` is not an instance.
+(define (refuse who expected index names arguments)
+  (define others
+    (for/list ([name (in-list names)] [argument (in-list arguments)] [position (in-naturals)]
+               #:unless (= position index))
+      (format "\n  ~a argument...: ~e" name argument)))
+  (raise (exn:fail:contract
+          (apply string-append
+                 (format "~a: contract violation:\n  expected: ~a\n  given: ~e\n  argument position: ~a"
+                         who expected (list-ref arguments index) (ordinal (+ index 1)))
+                 others)
+          (current-continuation-marks))))
+
+(define (find-method extras methods index value who)
   (or (vector-ref methods index)
       (vector-ref (interface-fallbacks extras) index)
       (raise-support-error who value)))
 
-(define (supported-methods extras own-methods names value who predicate-name)
-  (define methods (or (methods-of extras own-methods value) (raise-argument-error who predicate-name value)))
+(define (supported-methods extras own-methods names value who expected)
+  (define methods (or (methods-of extras own-methods value) (raise-argument-error who expected value)))
   (for/hasheq ([name (in-list names)] [method (in-vector methods)])
     (values name (and method #t))))
+
+;; The guard of an interface's property, which takes the required arguments of each method.
+(define ((method-checker who names counts) methods type-info)
+  (for ([name (in-list names)] [count (in-list counts)] [method (in-vector methods)] #:when method)
+    (define (fail message) (raise-arguments-error who message (symbol->string name) method))
+    (unless (procedure? method) (fail "generic method definition is not a function"))
+    (unless (procedure-arity-includes? method count #t)
+      (fail (format "generic method definition has an incorrect arity; expected a procedure that accepts ~a"
+                    (plural count "argument")))))
+  methods)
 
 (begin-for-syntax
   ;; A procedure with these `formals` that passes what it is given to `method`.
   (define (forwarder formals method)
-    (let loop ([rest formals] [reversed '()] [keywords? #f] [optional? #f])
+    (let loop ([rest formals] [reversed '()] [optional? #f])
       (syntax-case rest ()
-        [() (forward (reverse reversed) #'() keywords? optional? method)]
-        [last (identifier? #'last) (forward (reverse reversed) #'last keywords? optional? method)]
-        [([name] . more) (loop #'more (cons #'[name omitted] reversed) keywords? #t)]
-        [(item . more) (loop #'more (cons #'item reversed) (or keywords? (keyword? (syntax-e #'item))) optional?)])))
+        [() (forward (reverse reversed) #'() optional? method)]
+        [last (identifier? #'last) (forward (reverse reversed) #'last optional? method)]
+        [([name] . more) (loop #'more (cons #'[name omitted] reversed) #t)]
+        [(item . more) (loop #'more (cons #'item reversed) optional?)])))
 
-  (define (forward parameters rest keywords? optional? method)
+  (define (forward parameters rest optional? method)
     (define (name parameter) (syntax-case parameter () [[name _] #'name] [name #'name]))
     (define operands (map name parameters))
     (define (as-datum operand) (if (keyword? (syntax-e operand)) #`(label '#,operand) operand))
@@ -60,15 +81,27 @@
             [(identifier? rest) #`(apply #,method #,@operands #,rest)]
             [else #`(#,method #,@operands)])))
 
-  ;; The parameter of `signature` that is spelt as the interface's `name` is.
-  (define (dispatcher stx name signature)
-    (let loop ([rest signature] [first? #t])
-      (syntax-case rest ()
-        [(item . more)
-         (if (and (not first?) (eq? (syntax-e #'item) (syntax-e name))) #'item (loop #'more #f))]
-        [_ (raise-syntax-error #f (format "did not find the generic name `~a' among the required, by-position arguments"
-                                          (syntax-e name))
-                               stx signature)]))))
+  (define (required-parameters formals)
+    (syntax-case formals ()
+      [(keyword _ . more) (keyword? (syntax-e #'keyword)) (required-parameters #'more)]
+      [(name . more) (identifier? #'name) (cons #'name (required-parameters #'more))]
+      [_ '()]))
+
+  ;; The generic procedure for method number `index`. It dispatches on the parameter called `name`.
+  (define (generic-procedure stx name expected signature index)
+    (with-syntax ([(method . formals) signature])
+      (define required (required-parameters #'formals))
+      (define from-self (memf (λ (parameter) (eq? (syntax-e parameter) (syntax-e name))) required))
+      (unless from-self
+        (raise-syntax-error
+         #f
+         (format "did not find the generic name `~a' among the required, by-position arguments" (syntax-e name))
+         stx signature))
+      (define methods
+        #`(or (methods-of extras own-methods #,(car from-self))
+              (refuse 'method #,expected #,(- (length required) (length from-self)) '#,required (list #,@required))))
+      #`(define method
+          #,(forwarder #'formals #`(find-method extras #,methods #,index #,(car from-self) 'method))))))
 
 (define omitted (string->uninterned-symbol "omitted"))
 (struct label (keyword))
@@ -103,6 +136,7 @@
   (define gen (derived "gen:~a"))
   (define predicate (derived "~a?"))
   (define expected (symbol->string (syntax-e predicate)))
+  (define counts (map (λ (signature) (- (length (required-parameters signature)) 1)) signatures))
   (define (defaults keyword)
     (with-syntax ([((clause ...) ...) (option keyword)])
       (for/list ([clause (syntax->list #'(clause ... ...))])
@@ -118,11 +152,11 @@
         (define-syntax #,gen (%interface (quote-syntax (implemented vector (method ...)))))
         (define (#,predicate candidate) (and (methods-of extras own-methods candidate) #t))
         #,@(for/list ([signature (in-list signatures)] [index (in-naturals)])
-             (with-syntax ([(method . formals) signature] [self (dispatcher stx name signature)])
-               #`(define method
-                   #,(forwarder #'formals #`(find-method extras own-methods #,index self 'method #,expected)))))
+             (generic-procedure stx name expected signature index))
         (define-values (implemented implements? own-methods)
-          (make-struct-type-property '#,name #f (list (cons property (λ (methods) value)) ...)))
+          (make-struct-type-property '#,name
+                                     (method-checker '#,gen '(method ...) '#,counts)
+                                     (list (cons property (λ (methods) value)) ...)))
         (define (supported candidate who)
           (supported-methods extras own-methods '(method ...) candidate who #,expected))
         (define (defined? candidate . names)

@@ -1,7 +1,7 @@
 #lang racket/base
 ;; Pattern matching. The forms are in the kernel.
 
-(require '#%match racket/match/runtime)
+(require '#%match racket/match/runtime (for-syntax racket/match/runtime))
 (provide (all-from-out '#%match)
          exn:misc:match? match-equality-test
-         match-expander? prop:match-expander)
+         (for-syntax match-expander? prop:match-expander))

@@ -86,8 +86,7 @@ impl Expander {
         let ends_well =
             last_definition.is_none() && items.last().is_some_and(|item| item.defines.is_none());
         if !ends_well && !failed && !self.frame.halted {
-            let message =
-                "begin (possibly implicit): no expression after a sequence of internal definitions";
+            let message = "begin (possibly implicit): the last form is not an expression";
             let error = Diagnostic::error(owner, message)
                 .help("a body must end with an expression, which gives its value");
             self.report(last_definition.iter().fold(error, Diagnostic::at_part));

@@ -164,6 +164,11 @@ impl Expander {
 
     fn define_syntaxes(&mut self, form: &Syntax) -> Result<Option<Syntax>> {
         let (ids, value) = definition_parts(form, self.frame.region().use_sites)?;
+        // At the top level, giving no values declares variables that a later form will define.
+        let gives_none = value.array().is_some_and(|[f]| f.symbol() == Some("values".into()));
+        if gives_none && self.frame.home.is(ModuleKind::TopLevel) {
+            return self.define_globals(&ids, false).map(|_| None);
+        }
         let globals = self.define_globals(&ids, true)?;
         let variables: SmallVec<[_; 1]> = globals.iter().map(|it| it.variable).collect();
         let defined = self.compile_time_code(value, sole_name(&ids), Some(&variables)).and_then(

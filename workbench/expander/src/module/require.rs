@@ -90,7 +90,7 @@ impl Expander {
                 &transformer,
                 &id,
                 spec,
-                Site::expression(None),
+                Site { inside: self.frame.home.inside.into(), ..Site::expression(None) },
                 false,
             )?),
             _ => {

@@ -40,6 +40,7 @@
   (define (literal name) (new-flat name (λ (other) (equal? other value))))
   (cond
     [(promise? value) value]
+    [(eq? value list?) (new-flat '(listof any/c) list? "list?")]
     [(procedure? value)
      (and (procedure-arity-includes? value 1) (new-flat (or (object-name value) '???) value))]
     [(or (symbol? value) (keyword? value) (null? value)) (literal `',value)]

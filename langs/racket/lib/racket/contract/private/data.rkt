@@ -4,17 +4,10 @@
 ;; There are no chaperones, so a mutable container is checked when it crosses the boundary, and
 ;; its later changes are not.
 
-(require racket/promise racket/contract/private/blame racket/contract/private/core)
+(require racket/private/words racket/promise racket/contract/private/blame racket/contract/private/core)
 (provide listof non-empty-listof list*of cons/c list/c vectorof vector-immutableof vector/c
          vector-immutable/c box/c box-immutable/c hash/c parameter/c promise/c syntax/c
-         structure-contract container ordinal plural)
-
-(define (plural count noun) (format "~a ~a~a" count noun (if (eqv? count 1) "" "s")))
-
-(define (ordinal n)
-  (define suffix
-    (if (<= 11 (remainder n 100) 13) "th" (case (remainder n 10) [(1) "st"] [(2) "nd"] [(3) "rd"] [else "th"])))
-  (format "~a~a" n suffix))
+         structure-contract container)
 
 ;; The contract `(who part ... option ...)`. `shape?` tests the container itself, and `complain`
 ;; reports one that fails. `visit` takes a container and a procedure for each part. It applies

@@ -1,7 +1,7 @@
 #lang racket/base
 ;; Contracts on procedures, as values. Their notation is in arrow.rkt.
 
-(require racket/contract/private/blame racket/contract/private/core racket/contract/private/data)
+(require racket/contract/private/blame racket/contract/private/core racket/private/words)
 (provide arrow-contract case-contract dependent-contract parametric-contract signature repeated
          check-named check-results call-supplied fail-condition
          the-unsupplied-arg unsupplied-arg? predicate/c)

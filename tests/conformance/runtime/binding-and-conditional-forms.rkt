@@ -1,0 +1,36 @@
+;; The corners of let, cond, case, do and quasiquote.
+#lang racket/base
+(define (loop) 'outer)
+(let loop ([v (loop)] [n 2]) (if (zero? n) v (loop (list v) (- n 1))))
+(let* ([x 1] [x (+ x 1)] [f (λ () x)] [x 10]) (define y (f)) (list x y))
+(let* () (define z 1) z)
+(let*-values ([(a b) (values 1 2)] [() (values)] [(a) (+ a b)]) a)
+(let ([a 1] [b 2]) (set!-values (a b) (values b a)) (list a b))
+(do ([i 0 (+ i 1)] [acc '() (cons i acc)] [same 's]) ((= i 3) (display same) acc) (display i))
+(do ([i 0 (+ i 1)]) ((= i 1)))
+(list (and) (or) (and 1 2) (or #f 2) (or #f #f #f #f #f #f #f #f #f #f #f 12))
+(or #f (values 1 2))
+(list (when #f 1) (unless #f (define a 1) a) (cond) (cond [#f 1]) (cond [(memq 'b '(a b))]))
+(cond [(assv 2 '((2 . x))) => cdr] [else 'none])
+(let ([else #f] [=> 'arrow]) (cond [else 1] [#t => 2]))
+(define (kind v)
+  (case v [(1 2.0 1/2) 'number] [("s" #"b" #\c) 'text] [((1 2) #(3) ()) 'data] [() 'never] [(a #:k #t 1) 'atom] [else 'other]))
+(map kind (list 1 2 2.0 1/2 (string #\s) #"b" #\c (list 1 2) (vector 3) '() 'a '#:k #t #f))
+(define (wide v)
+  (case v
+    [(a b c d e f g h i j) 0] [(0 1 2 3 4 5 6 7 8 9) 1] [(#\a #\b #\c #\d #\e a) 2]
+    [(k l m n o p q r s t) 3] [("u" (v) 100000000000000000000) 4]))
+(map wide (list 'a 'j 9 #\e 't (string #\u) (list 'v) (expt 10 20) 'z))
+(let ([x 1] [xs '(2 3)])
+  (for-each writeln
+            (list `(a ,x ,@xs b . c) `(,@xs . ,x) `(0 ,@x) `#(,x ,@xs) `#&,x `#s(p ,x ,@xs) `#hash((k . ,x))
+                  `(1 `(2 ,(3 ,x ,@xs))) `(,@'() ,@xs ,@'()) `((,x) (b c)) `,x
+                  (let ([unquote 1]) `(,x)))))
+(let ([f (λ (x) `(,x (shared tail)))]) (eq? (cadr (f 1)) (cadr (f 2))))
+(define (((curried a) [b 2]) #:c [c 3] . d) (list a b c d))
+(list (((curried 1))) (((curried 1) 5) 7 #:c 6))
+(define b 'outer-b)
+(define (defaults [a b] [b (list a)] #:k [k (list a b)] . rest) (list a b k rest))
+(list (defaults) (defaults 1 #:k 2) (defaults 1 2 3))
+(define (optional a [b a] [c (list a b)] . more) (list a b c more))
+(list (optional 1) (optional 1 2) (optional 1 2 3 4) (procedure-arity optional) optional defaults curried)
