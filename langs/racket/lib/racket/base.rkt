@@ -20,6 +20,7 @@
 
 (include-piece racket/private/traverse accepts? check-arity check-lists)
 (include-piece racket/private/list best)
+(include-piece racket/private/compose)
 (include-piece racket/private/sort sort-vector!)
 (include-piece racket/private/hash)
 (include-piece racket/private/sequence %sequence %stop puller pulled in-flvector in-fxvector)

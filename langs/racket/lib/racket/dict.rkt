@@ -1,7 +1,7 @@
 #lang racket/base
 ;; Dictionaries, and hash tables that compare keys with any procedure.
 
-(require racket/private/dict)
+(require racket/private/dict racket/private/interface)
 
 (provide (all-from-out racket/private/dict)
          make-custom-hash make-weak-custom-hash make-immutable-custom-hash
@@ -78,14 +78,8 @@
           (maker mutable-custom-hash make-hash)
           (maker weak-custom-hash make-hash)))
 
-(define-syntax (define-custom-hash-types stx)
-  (syntax-case stx ()
-    [(_ name argument ...)
-     (with-syntax ([(defined ...)
-                    (for/list ([pattern '("~a?" "immutable-~a?" "mutable-~a?" "weak-~a?"
-                                          "make-immutable-~a" "make-mutable-~a" "make-weak-~a")])
-                      (datum->syntax #'name (string->symbol (format pattern (syntax-e #'name)))))])
-       #'(define-values (defined ...) (make-custom-hash-types argument ...)))]))
+(define-syntax-rule (define-custom-hash-types name argument ...)
+  (define-custom-types name (make-custom-hash-types argument ...)))
 
 (define-syntax-rule (define-constructor name make make-table)
   (define (name same? [code no-code] [other-code no-code] #:key? [key? #f])

@@ -6,7 +6,7 @@
 
 (provide empty-sequence sequence->list sequence-length sequence-ref sequence-tail sequence-append
          sequence-map sequence-andmap sequence-ormap sequence-for-each sequence-fold
-         sequence-count sequence-filter sequence-add-between in-slice in-syntax)
+         sequence-count sequence-filter sequence-add-between in-slice in-syntax sequence/c)
 
 (define empty-sequence (in-sequences))
 
@@ -93,3 +93,7 @@
 (define (in-syntax stx)
   (in-list (or (and (syntax? stx) (syntax->list stx))
                (raise-type-error 'in-syntax "stx-list" stx))))
+
+(define (sequence/c item)
+  (lazy-contract 'sequence/c item "a sequence" sequence?
+                 (lambda (f source) (if (list? source) (map f source) (sequence-map f source)))))

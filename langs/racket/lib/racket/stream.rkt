@@ -8,7 +8,7 @@
          empty-stream in-stream stream-cons stream-lazy stream stream* for/stream for*/stream
          stream->list stream-length stream-ref stream-tail stream-take stream-append stream-map
          stream-andmap stream-ormap stream-for-each stream-fold stream-count stream-filter
-         stream-add-between)
+         stream-add-between stream/c)
 
 (define-syntax gen:stream
   (%interface #'(prop:stream vector (stream-empty? stream-first stream-rest))))
@@ -129,3 +129,6 @@
   (stream-lazy (if (stream-empty? s) empty-stream (from s))))
 
 (define-folds stream? stream-andmap stream-ormap stream-for-each stream-count stream-fold)
+
+(define (stream/c item)
+  (lazy-contract 'stream/c item "a stream" stream? stream-map))

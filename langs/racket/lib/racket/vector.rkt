@@ -84,9 +84,9 @@
 
 (define (vector-set*! items . changes)
   (when (odd? (length changes))
-    (raise-mismatch-error 'vector-set*!
-                          "expected an even number of association elements, but received an odd number: "
-                          changes))
+    (error 'vector-set*!
+           "expected an even number of association elements, but received an odd number: ~e"
+           changes))
   (let loop ([changes changes])
     (unless (null? changes)
       (vector-set! items (car changes) (cadr changes))

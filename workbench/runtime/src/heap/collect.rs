@@ -13,7 +13,7 @@ use crate::context::Core;
 use crate::machine::Frame;
 use crate::value::layout::{Header, Kind, address, is_pointer, marker, tag};
 use crate::value::{Class, Word};
-use crate::{Error, Result, Value};
+use crate::{Error, Result};
 
 /// The size that the old space may always reach before a major collection.
 const MIN_OLD_BYTES: usize = 24 << 20;
@@ -139,7 +139,7 @@ unsafe fn evacuate<const MAJOR: bool>(core: &Core, top: Frame) -> usize {
     };
     collector.to.scanned_large = collector.to.large.len();
     heap.old.replace(collector.to);
-    heap.known_list.set(Value::FALSE.word());
+    heap.known_lists.forget(MAJOR);
     core.values.borrow_mut().clear();
     owned
 }

@@ -6,6 +6,7 @@
 
 mod collect;
 mod identity;
+mod lists;
 mod root;
 mod space;
 
@@ -19,9 +20,10 @@ pub(crate) use space::Block;
 
 use crate::value::layout::{Header, address, is_pointer};
 use crate::value::{Class, Word};
-use crate::{Cx, Error, Exn, Result, Value};
+use crate::{Cx, Error, Exn, Result};
 use collect::Schedule;
 use identity::Identities;
+use lists::KnownLists;
 use root::Roots;
 use space::Space;
 
@@ -68,14 +70,13 @@ pub(crate) struct Heap {
     young_natives: RefCell<Vec<Word>>,
     old_natives: RefCell<Vec<Word>>,
     identities: RefCell<Identities>,
+    known_lists: KnownLists,
     roots: Roots,
     schedule: RefCell<Schedule>,
     /// Whether a collection is due at the next safe point.
     pub due: Cell<bool>,
     /// The most bytes that live values may take.
     pub limit: Cell<usize>,
-    /// The last list that [`Cx::is_list`] found, or `#f`.
-    pub known_list: Cell<Word>,
     pub signals: Arc<Signals>,
 }
 
@@ -98,7 +99,7 @@ impl Default for Heap {
             schedule: RefCell::default(),
             due: Cell::new(false),
             limit: Cell::new(DEFAULT_LIMIT),
-            known_list: Cell::new(Value::FALSE.word()),
+            known_lists: KnownLists::default(),
             signals: Arc::default(),
         }
     }

@@ -43,16 +43,18 @@ impl<'v> Form<'v> {
             {
                 Form::Structure(instance)
             }
-            View::Object(_) => match value.as_table().filter(|_| is_set(cx, &style::TABLES)) {
-                Some(table) => {
-                    let entries = table.sorted_entries().into_iter();
-                    Form::Table(
-                        table.equivalence(),
-                        entries.flat_map(|it| [it.key, it.value]).collect(),
-                    )
+            View::Object(_) => {
+                match value.as_table().filter(|it| it.is_strong() && is_set(cx, &style::TABLES)) {
+                    Some(table) => {
+                        let entries = table.sorted_entries().into_iter();
+                        Form::Table(
+                            table.equivalence(),
+                            entries.flat_map(|it| [it.key, it.value]).collect(),
+                        )
+                    }
+                    None => Form::Leaf,
                 }
-                None => Form::Leaf,
-            },
+            }
             _ => Form::Leaf,
         }
     }

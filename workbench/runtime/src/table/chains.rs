@@ -44,9 +44,8 @@ pub(super) fn empty(cx: Cx<'_>) -> [Value<'_>; 2] {
 /// Folds the high bits of a code into the low ones, which choose its bucket.
 #[inline]
 pub(super) fn spread(hash: u64) -> u64 {
-    let signed = (hash << 4) as i64 >> 4;
-    let folded = [32, 16, 8].into_iter().fold(signed, |code, shift| code ^ (code >> shift));
-    folded as u64 & ((1 << CODE_BITS) - 1)
+    let folded = [32, 16, 8].into_iter().fold(hash, |code, shift| code ^ (code >> shift));
+    folded & ((1 << CODE_BITS) - 1)
 }
 
 impl<'v> Chains<'v> {

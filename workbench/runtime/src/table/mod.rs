@@ -99,6 +99,11 @@ impl<'v> Table<'v> {
         self.retention() != Retention::Immutable
     }
 
+    /// Whether it keeps its keys alive.
+    pub fn is_strong(self) -> bool {
+        matches!(self.retention(), Retention::Immutable | Retention::Strong)
+    }
+
     /// The number of entries.
     pub fn len(self, cx: Cx<'v>) -> usize {
         self.chains().map_or_else(|| trie::len(self.root()), |chains| chains.len(cx))

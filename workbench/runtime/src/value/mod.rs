@@ -80,6 +80,7 @@ pub use array::{Array, Bytes, Element, FlVector, FxVector, Str};
 pub use container::{Boxed, MutablePair, Vector, WeakBox};
 pub(crate) use native::Class;
 pub use native::{Handle, Native, Object};
+pub(crate) use pair::Walk;
 pub use pair::{Items, List, Pair};
 pub use procedure::{Callable, Procedure};
 pub use slots::Slots;

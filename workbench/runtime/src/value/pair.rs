@@ -116,26 +116,42 @@ impl<'v> Value<'v> {
 
     /// This as a [`List`], if it is one. That takes a walk to its end.
     pub fn as_list(self) -> Option<List<'v>> {
-        self.distance_to(Value::NULL).map(|len| List(self, len))
+        let mut len = 0;
+        let walk = self.search(|_| {
+            len += 1;
+            false
+        });
+        matches!(walk, Walk::End).then_some(List(self, len))
     }
 
-    /// How many pairs precede `known` or the empty list, if the chain comes to either.
+    /// Goes along the chain of pairs that starts here until one passes `test`.
     #[inline]
-    fn distance_to(self, known: Value<'v>) -> Option<usize> {
-        let (mut rest, mut len, mut landmark) = (self, 0_usize, Value::FALSE);
-        while rest != known && !rest.is_null() {
-            // Brent's test for a cycle.
+    pub(crate) fn search(self, mut test: impl FnMut(Pair<'v>) -> bool) -> Walk<'v> {
+        // Brent's test for a cycle: the landmark moves on after each power of two steps.
+        let (mut rest, mut steps, mut landmark) = (self, 0_usize, Value::FALSE);
+        while let Some(pair) = rest.as_pair() {
             if rest == landmark {
-                return None;
+                break;
             }
-            len += 1;
-            if len & (len - 1) == 0 {
+            if test(pair) {
+                return Walk::Found(pair);
+            }
+            steps += 1;
+            if steps & (steps - 1) == 0 {
                 landmark = rest;
             }
-            rest = rest.as_pair()?.cdr();
+            rest = pair.cdr();
         }
-        Some(len)
+        if rest.is_null() { Walk::End } else { Walk::Improper }
     }
+}
+
+/// How a search along a chain of pairs ends.
+pub(crate) enum Walk<'v> {
+    Found(Pair<'v>),
+    End,
+    /// At something other than the empty list, or in a cycle.
+    Improper,
 }
 
 impl<'v> Cx<'v> {
@@ -174,25 +190,5 @@ impl<'v> Cx<'v> {
         }
         // SAFETY: `head` is `tail` or a pair made here.
         unsafe { Value::from_word(head) }
-    }
-
-    /// Whether `value` is a proper list. The last list found is remembered, so that asking at
-    /// each step of a walk down a list, or of building one, takes constant time.
-    pub fn is_list(self, value: Value<'v>) -> bool {
-        let Some(pair) = value.as_pair() else { return value.is_null() };
-        let cache = &self.core.heap.known_list;
-        // SAFETY: each collection resets the cache.
-        let known = unsafe { Value::from_word(cache.get()) };
-        let is_tail = known.as_pair().is_some_and(|known| known.cdr() == value);
-        if is_tail || value == known {
-            cache.set(value.word());
-            return true;
-        }
-        let distance = pair.cdr().distance_to(if known.is_false() { Value::NULL } else { known });
-        // A short list is quick to check again, and must not displace a long one.
-        if distance.is_some_and(|distance| distance > 8 || pair.cdr() == known) {
-            cache.set(value.word());
-        }
-        distance.is_some()
     }
 }

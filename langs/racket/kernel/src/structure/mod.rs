@@ -32,6 +32,10 @@ pub fn export_forms(module: &mut Module) {
         methods::interface(|| syntax!("(prop:custom-write values (write-proc))")),
     );
     module.export_macro(
+        "gen:equal-mode+hash",
+        methods::interface(|| syntax!("(prop:equal+hash list (equal-mode-proc hash-mode-proc))")),
+    );
+    module.export_macro(
         "gen:equal+hash",
         methods::interface(|| syntax!("(prop:equal+hash list (equal-proc hash-proc hash2-proc))")),
     );

@@ -1,7 +1,7 @@
 #lang racket/kernel
 ;; What is done to hash tables with a procedure.
 
-(require racket/private/check racket/private/traverse)
+(require racket/private/check racket/private/sequence racket/private/traverse)
 
 (provide hash-ref! hash-update hash-update! hash-map hash-for-each hash-map/copy
          hash-copy-clear hash-keys-subset?)
@@ -40,18 +40,24 @@
     (raise-argument-error 'hash-update! mutable-contract table))
   (hash-set! table key (updated 'hash-update! table key update default)))
 
-(define (entries who table f try-order?)
+(define (check-traversal who table f)
   (check who hash? table)
   (unless (accepts? f 2)
-    (raise-argument-error who "(procedure-arity-includes/c 2)" f))
+    (raise-argument-error who "(procedure-arity-includes/c 2)" f)))
+
+(define (entries who table f try-order?)
+  (check-traversal who table f)
   (hash->list table try-order?))
 
 (define (hash-map table f [try-order? #f])
   (map (lambda (entry) (f (car entry) (cdr entry))) (entries 'hash-map table f try-order?)))
 
+;; It sees the changes that `f` makes to a mutable table.
 (define (hash-for-each table f [try-order? #f])
-  (for-each (lambda (entry) (f (car entry) (cdr entry)))
-            (entries 'hash-for-each table f try-order?)))
+  (check-traversal 'hash-for-each table f)
+  (if (or try-order? (immutable? table) (not (hash-strong? table)))
+      (for-each (lambda (entry) (f (car entry) (cdr entry))) (hash->list table try-order?))
+      (for ([(key value) (in-hash table)]) (f key value))))
 
 (define (empty-like who table kind)
   (check who hash? table)

@@ -78,7 +78,7 @@ primitives! {
 
     /// Whether a table keeps its keys alive.
     fn "hash-strong?"(_, table: Table<'v>) -> bool {
-        matches!(table.retention(), Immutable | Strong)
+        table.is_strong()
     }
 
     /// Whether a table was made weak.

@@ -18,12 +18,12 @@ primitives! {
 
     /// The value for a key. If there is none, `failure` is called or returned.
     fn "hash-ref"(cx, table: Value<'v>, key: Value<'v>, failure: Option<Value<'v>>) -> Result<Step<'v>> {
-        act::<Get>(cx, keyed(cx, table, key, failure)?, key, failure.unwrap_or(Value::VACANT))
+        act::<Get>(cx, argument(cx, 0, &[table, key])?, key, failure.unwrap_or(Value::VACANT))
     }
 
     /// The key that a table holds for a key. If there is none, `failure` is called or returned.
     fn "hash-ref-key"(cx, table: Value<'v>, key: Value<'v>, failure: Option<Value<'v>>) -> Result<Step<'v>> {
-        act::<GetKey>(cx, keyed(cx, table, key, failure)?, key, failure.unwrap_or(Value::VACANT))
+        act::<GetKey>(cx, argument(cx, 0, &[table, key])?, key, failure.unwrap_or(Value::VACANT))
     }
 
     /// Whether a table has a value for a key.
@@ -88,19 +88,6 @@ primitives! {
     /// Whether a table takes two keys to be the same.
     fn "%same-key?"(cx, table: Table<'v>, a: Value<'v>, b: Value<'v>) -> Step<'v> {
         equal_step(cx, table.equivalence(), a, b)
-    }
-}
-
-#[inline]
-fn keyed<'v>(
-    cx: Cx<'v>,
-    table: Value<'v>,
-    key: Value<'v>,
-    more: Option<Value<'v>>,
-) -> Result<Table<'v>> {
-    match more {
-        Some(more) => argument(cx, 0, &[table, key, more]),
-        None => argument(cx, 0, &[table, key]),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Lists: what `racket/base` and `racket/list` do to them without calling a procedure.
 
 use super::argument;
+use crate::value::Walk;
 use crate::{Cx, Error, FromValue, List, Pair, Result, Step, Value, primitives, printer};
 
 primitives! {
@@ -90,7 +91,7 @@ primitives! {
     /// The last pair in a chain.
     fn "last-pair"(cx, chain: Pair<'v>) -> Result<Option<Pair<'v>>> {
         let mut last = None;
-        search(chain.value(), |pair| { last = Some(pair); false });
+        chain.value().search(|pair| { last = Some(pair); false });
         match last {
             Some(pair) if pair.cdr().as_pair().is_some() => Err(cx.wrong_type("list?", chain)),
             _ => Ok(last),
@@ -183,37 +184,13 @@ fn append<'v>(cx: Cx<'v>, lists: &[Value<'v>]) -> Result<Value<'v>> {
     Ok(lists.iter().rfold(tail, |tail, list| cx.list_onto(list.items(), tail)))
 }
 
-/// How a walk along a chain of pairs ends.
-enum Walk<'v> {
-    Found(Pair<'v>),
-    End,
-    /// At something other than the empty list, or in a cycle.
-    Improper,
-}
-
-#[inline]
-fn search<'v>(mut rest: Value<'v>, mut test: impl FnMut(Pair<'v>) -> bool) -> Walk<'v> {
-    let (mut steps, mut landmark) = (0_usize, Value::FALSE);
-    while let Some(pair) = rest.as_pair().filter(|_| rest != landmark) {
-        if test(pair) {
-            return Walk::Found(pair);
-        }
-        steps += 1;
-        if steps.is_power_of_two() {
-            landmark = rest;
-        }
-        rest = pair.cdr();
-    }
-    if rest.is_null() { Walk::End } else { Walk::Improper }
-}
-
 #[inline]
 fn member<'v>(
     cx: Cx<'v>,
     list: Value<'v>,
     test: impl Fn(Value<'v>) -> bool,
 ) -> Result<Option<Pair<'v>>> {
-    match search(list, |pair| test(pair.car())) {
+    match list.search(|pair| test(pair.car())) {
         Walk::Found(pair) => Ok(Some(pair)),
         Walk::End => Ok(None),
         Walk::Improper => Err(Error::contract("not a proper list").value(cx, "in", list)),
@@ -226,7 +203,7 @@ fn association<'v>(
     list: Value<'v>,
     test: impl Fn(Value<'v>) -> bool,
 ) -> Result<Option<Pair<'v>>> {
-    match search(list, |pair| pair.car().as_pair().is_none_or(|entry| test(entry.car()))) {
+    match list.search(|pair| pair.car().as_pair().is_none_or(|entry| test(entry.car()))) {
         Walk::Found(pair) => pair.car().as_pair().map(Some).ok_or_else(|| {
             let error = Error::contract("non-pair found in list");
             error.value(cx, "non-pair", pair.car()).value(cx, "list", list)
@@ -291,7 +268,7 @@ fn cut<'v>(cx: Cx<'v>, list: Value<'v>, count: Value<'v>) -> Result<(usize, Valu
 /// As [`cut`], counting from the end.
 fn cut_from_right<'v>(cx: Cx<'v>, list: Value<'v>, count: Value<'v>) -> Result<(usize, Value<'v>)> {
     let mut before = 0;
-    search(cut(cx, list, count)?.1, |_| {
+    cut(cx, list, count)?.1.search(|_| {
         before += 1;
         false
     });

@@ -24,7 +24,7 @@ macro_rules! indexed {
 indexed! {
     "%in-vector" "vector" as_vector,
     "%in-string" "string" as_string,
-    "%in-bytes" "byte string" as_bytes,
+    "%in-bytes" "bytes" as_bytes,
     "%in-flvector" "flvector" as_flvector,
     "%in-fxvector" "fxvector" as_fxvector,
 }

@@ -1,0 +1,22 @@
+;; Equality and hashing end on cycles, and need no stack for depth.
+#lang racket/base
+(require racket/list)
+(define (nest n) (for/fold ([inner '()]) ([i n]) (if (even? i) (list inner i) (vector inner))))
+(list (equal? (nest 200000) (nest 200000)) (equal? (nest 200000) (nest 200002)))
+(hash-ref (hash (nest 200000) 'found) (nest 200000))
+(define (ring . items)
+  (define start (make-placeholder #f))
+  (placeholder-set! start (append items start))
+  (make-reader-graph start))
+(list (list? (ring 1)) (list-ref (ring 1 2 3) 100000) (equal? (ring 1 2) (ring 1 2 1 2)))
+(hash-ref (hash (ring 1 2) 'found) (ring 1 2 1 2))
+(struct link ([next #:mutable])
+  #:property prop:equal+hash
+  (list (lambda (a b recur) (recur (link-next a) (link-next b)))
+        (lambda (a recur) (recur (link-next a)))
+        (lambda (a recur) 0)))
+(define loop (link #f))
+(set-link-next! loop loop)
+(hash-ref (hash loop 'found) (link (link loop)))
+(let walk ([items (range 200000)] [sum 0])
+  (if (empty? items) sum (walk (rest items) (+ sum (first items)))))

@@ -1,0 +1,21 @@
+;; When the parts of a loop run, what they can see, and how far #:final and #:break reach.
+#lang racket/base
+(require racket/promise (for-syntax racket/base))
+(let ([n 5]) (for/fold ([n 0]) ([i (in-range n)]) (+ n 1)))
+(for/fold ([a (display "initial\n")]) ([x (list (display "sequence\n"))]) 'done)
+(for*/list ([x 3] [y 3] #:final (= x y 1) [z 2]) (list x y z))
+(for*/list ([x 3] [y 3] #:break (= x y 1)) (list x y))
+(for/list ([x 4]) #:final (= x 2) (define y (* x x)) #:break (= y 9) y)
+(for*/list ([x 2] [x (list x (- x))] #:do [(define y (* x 10))]) y)
+(for/list ([i 3]) (set! i (+ i 10)) i)
+(for/lists (up down) ([x 5] #:unless (memv 0 down)) (values x (- 2 x)))
+(for/foldr ([rest '()] #:delay) ([i (in-naturals)]) (if (< i 3) (cons i (force rest)) '()))
+(let ([port (open-input-string "a\nb\nc\nd")])
+  (list (for/list ([line (in-lines port)] [_ 2]) line) (read-line port)))
+(define-splicing-for-clause-syntax grid
+  (lambda (stx) (syntax-case stx () [(_ x y n) #'([x n] #:when #t [y n])])))
+(for/list (#:splice (grid i j 2)) (cons i j))
+(for ([loop (list (lambda () (for ([x (in-vector #(1) 2)]) x))
+                  (lambda () (for ([x (in-range 'a)]) x))
+                  (lambda () (for ([x 'a]) x)))])
+  (with-handlers ([exn:fail:contract? (lambda (e) (displayln (exn-message e)))]) (loop)))

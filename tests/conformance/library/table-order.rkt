@@ -1,0 +1,15 @@
+;; Tables and sets of simple keys yield their entries in Racket's order.
+#lang racket/base
+(require racket/set)
+(define (orders keys)
+  (define entries (map (lambda (key) (cons key #t)) keys))
+  (define persistent (make-immutable-hash entries))
+  (for-each writeln (list (hash-keys (make-hash entries))
+                          (for/list ([(key _) persistent]) key)
+                          (hash-map persistent (lambda (key _) key))
+                          (list->set keys))))
+(orders '(1 17 33 2 18 5 256 -1 1000 70000))
+(orders '(alpha beta gamma delta x y z))
+(orders '("the" "quick" "brown" "fox" "jumps" "over" "a" "lazy" "dog"))
+(orders (string->list "workbench"))
+(orders '((0 . 1) (1 . 0) (a b) #(1 2) 2.5 #t ()))
