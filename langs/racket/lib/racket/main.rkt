@@ -13,11 +13,15 @@
                    racket/contract
                    racket/dict
                    racket/format
+                   racket/file
                    racket/function
                    racket/list
                    racket/local
                    racket/match
                    racket/math
+                   racket/path
+                   racket/port
+                   racket/pretty
                    racket/promise
                    racket/sequence
                    racket/set
