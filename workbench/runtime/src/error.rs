@@ -17,7 +17,8 @@ pub struct Error(pub(crate) Box<Fault>);
 #[derive(Debug)]
 pub(crate) enum Fault {
     /// An exception structure. `named` tells that `message` needs no name put before it.
-    Exception { kind: Exn, message: String, named: bool, extra: Option<Root> },
+    /// `shown` has the values in `message` whose text a `prop:custom-write` may yet improve.
+    Exception { kind: Exn, message: String, named: bool, extra: Option<Root>, shown: Vec<Root> },
     /// Any value, as `raise` takes it.
     Raise(Root),
     /// The end of the run, at once.
@@ -82,7 +83,7 @@ impl Error {
     #[cold]
     pub fn new(kind: Exn, message: impl Into<String>) -> Error {
         let message = message.into();
-        Error(Box::new(Fault::Exception { kind, message, named: false, extra: None }))
+        Error(Box::new(Fault::Exception { kind, message, named: false, extra: None, shown: Vec::new() }))
     }
 
     /// As [`Error::new`], for `exn:fail:contract`.
@@ -142,13 +143,23 @@ impl Error {
     }
 
     /// Adds a line that shows a value.
-    pub fn value<'v>(self, cx: Cx<'v>, label: &str, value: impl Into<Value<'v>>) -> Error {
-        self.field(label, printer::error_text(cx, value.into()))
+    pub fn value<'v>(mut self, cx: Cx<'v>, label: &str, value: impl Into<Value<'v>>) -> Error {
+        let text = self.show(cx, value.into());
+        self.field(label, text)
+    }
+
+    fn show<'v>(&mut self, cx: Cx<'v>, value: Value<'v>) -> String {
+        let text = printer::error_text(cx, value);
+        if let (Fault::Exception { shown, .. }, true) = (&mut *self.0, text.contains("#<")) {
+            shown.push(cx.root(value));
+        }
+        text
     }
 
     /// Adds a heading and, if there are any values, a line for each of them.
-    pub fn values<'v>(self, cx: Cx<'v>, label: &str, values: &[Value<'v>]) -> Error {
-        self.lines(label, values.iter().map(|&value| printer::error_text(cx, value)))
+    pub fn values<'v>(mut self, cx: Cx<'v>, label: &str, values: &[Value<'v>]) -> Error {
+        let lines: Vec<_> = values.iter().map(|&value| self.show(cx, value)).collect();
+        self.lines(label, lines.into_iter())
     }
 
     /// Adds a heading and the lines under it, if there are any.

@@ -29,3 +29,4 @@
 (include-piece racket/private/ports)
 (include-piece racket/private/system)
 (include-piece racket/private/logging)
+(include-piece racket/private/load)

@@ -1,6 +1,8 @@
 #lang racket/base
 ;; Conveniences for structures.
 
+(require '#%internal)
+
 (provide struct->list make-constructor-style-printer)
 
 (define (struct->list value #:on-opaque [on-opaque 'error])
@@ -14,11 +16,12 @@
 
 (define ((make-constructor-style-printer get-constructor get-contents) value out mode)
   (define expression? (eqv? mode 0))
-  (fprintf out (if expression? "(~a" "#<~a:") (get-constructor value))
+  (%punctuate (if expression? "(" "#<") out)
+  (fprintf out (if expression? "~a" "~a:") (get-constructor value))
   (for ([item (get-contents value)])
-    (write-string " " out)
+    (if expression? (%punctuate " " out) (write-string " " out))
     (case mode
       [(#t) (write item out)]
       [(#f) (display item out)]
       [else (print item out mode)]))
-  (write-string (if expression? ")" ">") out))
+  (%punctuate (if expression? ")" ">") out))

@@ -313,9 +313,16 @@ fn fail<'v>(cx: Cx<'v>, error: Error) -> Next<'v> {
         None => error,
     };
     Next::Obey(match *error.0 {
-        Fault::Exception { kind, message, extra, .. } => {
-            let extra = extra.map(|extra| extra.get(cx));
-            exception::raise(cx, cx.exception(kind, &message, extra))
+        Fault::Exception { kind, message, extra, shown, .. } => {
+            let raised = cx.exception(kind, &message, extra.map(|extra| extra.get(cx)));
+            match crate::printer::reprinted(cx, &message, &shown) {
+                None => exception::raise(cx, raised),
+                Some(text) => Ok(text.into_string(cx, &[raised], |cx, state, message| {
+                    let message = cx.expect::<crate::Str>(message)?.to_immutable(cx);
+                    cx.expect::<crate::Instance>(state[0])?.fields().set(cx, 0, message.value());
+                    exception::raise(cx, state[0])
+                })),
+            }
         }
         Fault::Raise(value) => exception::raise(cx, value.get(cx)),
         Fault::Jump(jump) => jump::proceed(cx, jump.get(cx)),

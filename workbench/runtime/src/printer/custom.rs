@@ -17,6 +17,7 @@ use crate::{Cx, Handle, Native, Result, Resume, Root, Step, Value, primitives};
 struct Template {
     bytes: Vec<u8>,
     holes: Vec<Hole>,
+    marked: bool,
 }
 
 impl Native for Template {
@@ -27,6 +28,8 @@ impl Native for Template {
 
 #[derive(Default)]
 struct Notes {
+    /// Whether the text is to be laid out in lines.
+    marked: bool,
     /// The structures that are being printed, by identity hash.
     active: RefCell<FxHashMap<u64, Vec<Active>>>,
     /// For each label, the offset at which it is defined.
@@ -53,21 +56,25 @@ primitives! {
     }
 
     /// A text as a string.
-    fn "format"(cx, template: Value<'v>) -> Step<'v> {
-        let lent = lend(cx).value();
-        cx.call_then(STEPS[0].value(cx), &[template, lent], &[lent], |cx, state, _| {
+    fn "format"(cx, template: Handle<'v, Template>) -> Step<'v> {
+        let lent = lend(cx, template.marked).value();
+        cx.call_then(STEPS[0].value(cx), &[template.value(), lent], &[lent], |cx, state, _| {
             Ok(cx.string(&lossy(labelled(cx, state[0])?)).into())
         })
     }
 }
 
 fn store<'v>(cx: Cx<'v>, text: Text<'v>) -> Value<'v> {
-    cx.native(Template { bytes: text.bytes, holes: text.holes }, &text.subjects).value()
+    cx.native(Template { bytes: text.bytes, holes: text.holes, marked: text.marked }, &text.subjects).value()
 }
 
-fn lend(cx: Cx<'_>) -> Output<'_> {
+pub(super) fn is_marked(port: Output<'_>) -> bool {
+    port.notes().downcast::<Notes>().is_some_and(|notes| notes.marked)
+}
+
+fn lend(cx: Cx<'_>, marked: bool) -> Output<'_> {
     let lent = Output::string(cx);
-    lent.set_notes(cx, cx.native(Notes::default(), &[]).value());
+    lent.set_notes(cx, cx.native(Notes { marked, ..Notes::default() }, &[]).value());
     lent
 }
 
@@ -86,7 +93,7 @@ pub(super) fn write<'v>(cx: Cx<'v>, text: Text<'v>, port: Output<'v>) -> Result<
         return Ok(cx.tail_call(fill, &[template, port.value()]));
     }
     port.check_open(cx)?;
-    let lent = lend(cx);
+    let lent = lend(cx, false);
     lent.relocate(|location| *location = port.location());
     let (lent, port) = (lent.value(), port.value());
     Ok(cx.call_then(fill, &[template, lent], &[lent, port], |cx, state, _| {

@@ -12,7 +12,7 @@ mod render;
 pub(crate) mod style;
 
 use crate::port::Output;
-use crate::{Cx, Result, Resume, Step, Value};
+use crate::{Cx, Result, Resume, Root, Step, Value};
 
 /// A way to print.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +41,21 @@ pub fn error_text<'v>(cx: Cx<'v>, value: Value<'v>) -> String {
     lossy(text.bytes)
 }
 
+/// `message` with the [`error_text`] of each value printed afresh, if any has holes.
+pub(crate) fn reprinted<'v>(cx: Cx<'v>, mut message: &str, shown: &[Root]) -> Option<Text<'v>> {
+    let mut text = Text::default();
+    for value in shown.iter().map(|value| value.get(cx)) {
+        let (before, after) = message.split_once(&error_text(cx, value))?;
+        text.push_str(before);
+        text.error_value(cx, value);
+        message = after;
+    }
+    (!text.holes.is_empty()).then(|| {
+        text.push_str(message);
+        text
+    })
+}
+
 fn lossy(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into())
 }
@@ -65,6 +80,25 @@ struct Hole {
 }
 
 impl<'v> Text<'v> {
+    /// An empty text, marked for a layout if `port` is lent by a pretty-printer.
+    pub(crate) fn for_port(port: Output<'v>) -> Text<'v> {
+        Text { marked: custom::is_marked(port), ..Text::default() }
+    }
+
+    /// Adds brackets and spaces, with the marks that a layout needs if one is to follow.
+    pub(crate) fn punctuate(&mut self, punctuation: &str) {
+        if !self.marked {
+            return self.push_str(punctuation);
+        }
+        let marked = punctuation.chars().flat_map(|character| match character {
+            '(' | '{' => [Some(character), Some(pretty::OPEN)],
+            ')' | '}' => [Some(pretty::CLOSE), Some(character)],
+            ' ' => [Some(pretty::GAP), None],
+            _ => [Some(character), None],
+        });
+        encode(&mut self.bytes, marked.flatten());
+    }
+
     /// Adds text as it is.
     pub fn push_str(&mut self, text: &str) {
         self.bytes.extend_from_slice(text.as_bytes());
@@ -135,7 +169,7 @@ pub fn print<'v>(
         })?;
         return Ok(port.finish(cx, Value::VOID));
     }
-    let mut text = Text::default();
+    let mut text = Text::for_port(port);
     text.value(cx, value, mode);
     text.push_str(suffix);
     text.write_to(cx, port)

@@ -7,7 +7,7 @@ use wb_datum::{Equivalence, Number, written};
 
 use super::graph::{Form, Graph, Label, shown_fields};
 use super::style::{self, is_set};
-use super::{Hole, Mode, Text, encode, pretty};
+use super::{Hole, Mode, Text, encode};
 use crate::path::Path;
 use crate::{Cx, Instance, Value, View};
 
@@ -48,7 +48,7 @@ pub(super) fn render<'v>(
             Task::Value(value, mode) => renderer.value(value, mode),
             Task::Tail(rest, mode) => renderer.tail(rest, mode),
             Task::MutableTail(rest, mode) => renderer.mutable_tail(rest, mode),
-            Task::Literal(literal) => renderer.punctuate(literal),
+            Task::Literal(literal) => renderer.text.punctuate(literal),
         }
     }
 }
@@ -86,20 +86,6 @@ fn spaced<T: Display>(items: impl Iterator<Item = T>) -> String {
 impl<'v> Renderer<'_, 'v> {
     fn show(&mut self, item: impl Display) {
         show(&mut self.text.bytes, item);
-    }
-
-    /// Adds brackets and spaces, with the marks that a layout needs if one is to follow.
-    fn punctuate(&mut self, punctuation: &str) {
-        if !self.text.marked {
-            return self.text.push_str(punctuation);
-        }
-        let marked = punctuation.chars().flat_map(|character| match character {
-            '(' | '{' => [Some(character), Some(pretty::OPEN)],
-            ')' | '}' => [Some(pretty::CLOSE), Some(character)],
-            ' ' => [Some(pretty::GAP), None],
-            _ => [Some(character), None],
-        });
-        encode(&mut self.text.bytes, marked.flatten());
     }
 
     fn value(&mut self, value: Value<'v>, mut mode: Mode) {
@@ -161,7 +147,7 @@ impl<'v> Renderer<'_, 'v> {
                 self.tasks.push(item(content));
             }
             Form::Table(equivalence, items) => {
-                self.punctuate(&format!("#{}(", table_name(equivalence)));
+                self.text.punctuate(&format!("#{}(", table_name(equivalence)));
                 self.tasks.push(Task::Literal(")"));
                 for (index, entry) in items.chunks(2).enumerate().rev() {
                     let open = Task::Literal(if index == 0 { "(" } else { " (" });
@@ -220,7 +206,7 @@ impl<'v> Renderer<'_, 'v> {
 
     /// Prints `open`, the items with spaces between them, and `)`.
     fn sequence(&mut self, open: &str, items: impl Iterator<Item = Task<'v>>) {
-        self.punctuate(open);
+        self.text.punctuate(open);
         self.tasks.push(Task::Literal(")"));
         let base = self.tasks.len();
         self.tasks.extend(items.flat_map(|item| [Task::Literal(" "), item]).skip(1));
@@ -228,7 +214,7 @@ impl<'v> Renderer<'_, 'v> {
     }
 
     fn bracket(&mut self, curly: bool) {
-        self.punctuate(if curly { "{" } else { "(" });
+        self.text.punctuate(if curly { "{" } else { "(" });
         self.tasks.push(Task::Literal(if curly { "}" } else { ")" }));
     }
 
@@ -237,7 +223,7 @@ impl<'v> Renderer<'_, 'v> {
             Some(pair)
                 if !self.graph.has_label(rest) && self.abbreviation(rest, mode).is_none() =>
             {
-                self.punctuate(" ");
+                self.text.punctuate(" ");
                 self.tasks.extend([Task::Tail(pair.cdr(), mode), Task::Value(pair.car(), mode)]);
             }
             _ => self.dotted(rest, mode),
@@ -247,7 +233,7 @@ impl<'v> Renderer<'_, 'v> {
     fn mutable_tail(&mut self, rest: Value<'v>, mode: Mode) {
         match rest.as_mutable_pair() {
             Some(pair) if !self.graph.has_label(rest) => {
-                self.punctuate(" ");
+                self.text.punctuate(" ");
                 self.tasks
                     .extend([Task::MutableTail(pair.cdr(), mode), Task::Value(pair.car(), mode)]);
             }
@@ -257,7 +243,7 @@ impl<'v> Renderer<'_, 'v> {
 
     fn dotted(&mut self, rest: Value<'v>, mode: Mode) {
         if !rest.is_null() {
-            self.punctuate(" . ");
+            self.text.punctuate(" . ");
             self.tasks.push(Task::Value(rest, mode));
         }
     }
@@ -281,8 +267,8 @@ impl<'v> Renderer<'_, 'v> {
             _ => return None,
         };
         let wanted = match mode {
-            Mode::Display => false,
-            Mode::Write => is_set(self.cx, &style::ABBREVIATIONS),
+            Mode::Display if !self.text.marked => false,
+            Mode::Display | Mode::Write => is_set(self.cx, &style::ABBREVIATIONS),
             Mode::Print | Mode::Quoted => true,
         };
         (wanted && !self.graph.has_label(rest)).then_some((prefix, datum))

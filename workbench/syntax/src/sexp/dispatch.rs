@@ -156,7 +156,9 @@ impl<I: Input> Reader<'_, I> {
             return self.bad_word();
         }
         let equivalence = match self.eat_word("e") {
-            false => Equivalence::Equal,
+            false if !self.eat_word("a") => Equivalence::Equal,
+            false if self.eat_word("lw") => Equivalence::Always,
+            false => return self.bad_word(),
             true if !self.eat_word("q") => return self.bad_word(),
             true if self.eat_word("v") => Equivalence::Eqv,
             true => Equivalence::Eq,

@@ -337,6 +337,8 @@ impl Prefix {
     fn lacks_datum(self, token: &str) -> String {
         let wanted = match self {
             Prefix::Quote(_) if token == "'" => "an element for quoting \"'\",".into(),
+            Prefix::Quote(_) if token == "`" => "an element for quasiquoting \"`\",".into(),
+            Prefix::Quote(_) if token == "," => "an element for unquoting `,`,".into(),
             Prefix::Quote(_) if token.contains(',') => format!("an element for unquoting {token},"),
             Prefix::Quote(_) if token.contains('`') => {
                 format!("an element for quasiquoting {token},")

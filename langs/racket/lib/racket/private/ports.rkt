@@ -11,7 +11,8 @@
          (rename-out [read-byte read-byte-or-special] [read-char read-char-or-special]
                      [peek-byte peek-byte-or-special] [peek-char peek-char-or-special]
                      [read-bytes-avail! read-bytes-avail!*] [peek-bytes-avail! peek-bytes-avail!*]
-                     [write-bytes write-bytes-avail] [write-bytes write-bytes-avail*]))
+                     [write-bytes write-bytes-avail] [write-bytes write-bytes-avail*]
+                     [file-position file-position*]))
 
 ;; Text mode and binary mode are the same on Unix.
 (define (open-input-file path #:mode [mode 'binary] #:for-module? [for-module? #f])

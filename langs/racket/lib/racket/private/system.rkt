@@ -3,7 +3,8 @@
 
 (require racket/private/control)
 
-(provide directory-list file-or-directory-modify-seconds file-or-directory-permissions
+(provide directory-list in-directory
+         file-or-directory-modify-seconds file-or-directory-permissions
          expand-user-path find-system-path find-executable-path path-list-string->path-list
          filesystem-root-list system-type system-path-convention-type path-convention-type
          normal-case-path version banner
@@ -17,6 +18,15 @@
     (if (and build? (pair? names))
         (cons (build-path path (car names)) (loop (cdr names)))
         names)))
+
+;; The whole tree is listed before the first path is given.
+(define (in-directory [root #f] [enter? (lambda (path) #t)])
+  (let walk ([paths (if root (directory-list root #:build? #t) (directory-list))])
+    (cond
+      [(null? paths) '()]
+      [(and (directory-exists? (car paths)) (enter? (path->complete-path (car paths))))
+       (cons (car paths) (walk (append (directory-list (car paths) #:build? #t) (cdr paths))))]
+      [else (cons (car paths) (walk (cdr paths)))])))
 
 (define (file-or-directory-modify-seconds path [seconds #f] [fail #f])
   (with-handlers ([(lambda (error) (and fail (exn:fail:filesystem? error))) (lambda (_) (fail))])

@@ -160,6 +160,13 @@ primitives! {
 primitives! {
     pub static INTERNAL in "#%internal";
 
+    /// Writes brackets and spaces at which a pretty-printer may break lines.
+    fn "%punctuate"(cx, punctuation: String, port: Output<'v>) -> Result<Step<'v>> {
+        let mut text = Text::for_port(port);
+        text.punctuate(&punctuation);
+        text.write_to(cx, port)
+    }
+
     /// A value in lines of at most `width` characters, the first of which starts at `column`.
     fn "%pretty-format"(cx, value: Value<'v>, mode: Value<'v>, column: usize, width: usize) -> Result<Step<'v>> {
         const MODES: [(&str, Mode); 4] =
