@@ -83,7 +83,13 @@ impl Error {
     #[cold]
     pub fn new(kind: Exn, message: impl Into<String>) -> Error {
         let message = message.into();
-        Error(Box::new(Fault::Exception { kind, message, named: false, extra: None, shown: Vec::new() }))
+        Error(Box::new(Fault::Exception {
+            kind,
+            message,
+            named: false,
+            extra: None,
+            shown: Vec::new(),
+        }))
     }
 
     /// As [`Error::new`], for `exn:fail:contract`.

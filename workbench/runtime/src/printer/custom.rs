@@ -65,7 +65,11 @@ primitives! {
 }
 
 fn store<'v>(cx: Cx<'v>, text: Text<'v>) -> Value<'v> {
-    cx.native(Template { bytes: text.bytes, holes: text.holes, marked: text.marked }, &text.subjects).value()
+    cx.native(
+        Template { bytes: text.bytes, holes: text.holes, marked: text.marked },
+        &text.subjects,
+    )
+    .value()
 }
 
 pub(super) fn is_marked(port: Output<'_>) -> bool {
