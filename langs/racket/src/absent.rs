@@ -25,6 +25,13 @@ const PARTS: &[(&str, &str)] = &[
         "chaperones or impersonators",
         "chaperone* impersonate-* impersonator* make-impersonator-* prop:impersonator-of",
     ),
+    (
+        "this part of racket/contract",
+        "->d ->m dynamic->* *list/c cons/dc hash/dc struct/dc opt/c define-opt/c has-contract? \
+         value-contract value-blame contract-stronger? contract-equivalent? contract-exercise \
+         contract-random-generate* prop:contract prop:flat-contract prop:chaperone-contract \
+         recontract-out define-module-boundary-contract struct-type-property/c generic-instance/c",
+    ),
     ("complex numbers", "make-rectangular make-polar"),
     ("Typed Racket", "typed/*"),
     ("Racket's package catalogue", "pkg* planet* setup/* scribble*"),

@@ -10,7 +10,8 @@
 (struct exn:fail:support exn:fail () #:transparent)
 
 (define (raise-support-error name value)
-  (raise (exn:fail:support (format "~a: not implemented for ~e" name value) (current-continuation-marks))))
+  (raise (exn:fail:support (format "~a: not implemented for ~e" name value)
+                           (current-continuation-marks))))
 
 ;; `defaults` pairs predicates with methods, and `fast` ones come before the property.
 (struct interface (fast defaults fallbacks))
@@ -33,12 +34,10 @@
     (for/list ([name (in-list names)] [argument (in-list arguments)] [position (in-naturals)]
                #:unless (= position index))
       (format "\n  ~a argument...: ~e" name argument)))
-  (raise (exn:fail:contract
-          (apply string-append
-                 (format "~a: contract violation:\n  expected: ~a\n  given: ~e\n  argument position: ~a"
-                         who expected (list-ref arguments index) (ordinal (+ index 1)))
-                 others)
-          (current-continuation-marks))))
+  (define message
+    (format "~a: contract violation:\n  expected: ~a\n  given: ~e\n  argument position: ~a"
+            who expected (list-ref arguments index) (ordinal (+ index 1))))
+  (raise (exn:fail:contract (apply string-append message others) (current-continuation-marks))))
 
 (define (find-method extras methods index value who)
   (or (vector-ref methods index)
@@ -46,7 +45,8 @@
       (raise-support-error who value)))
 
 (define (supported-methods extras own-methods names value who expected)
-  (define methods (or (methods-of extras own-methods value) (raise-argument-error who expected value)))
+  (define methods
+    (or (methods-of extras own-methods value) (raise-argument-error who expected value)))
   (for/hasheq ([name (in-list names)] [method (in-vector methods)])
     (values name (and method #t))))
 
@@ -56,8 +56,8 @@
     (define (fail message) (raise-arguments-error who message (symbol->string name) method))
     (unless (procedure? method) (fail "generic method definition is not a function"))
     (unless (procedure-arity-includes? method count #t)
-      (fail (format "generic method definition has an incorrect arity; expected a procedure that accepts ~a"
-                    (plural count "argument")))))
+      (fail (string-append "generic method definition has an incorrect arity; "
+                           "expected a procedure that accepts " (plural count "argument")))))
   methods)
 
 (begin-for-syntax
@@ -95,13 +95,16 @@
       (unless from-self
         (raise-syntax-error
          #f
-         (format "did not find the generic name `~a' among the required, by-position arguments" (syntax-e name))
+         (format "did not find the generic name `~a' among the required, by-position arguments"
+                 (syntax-e name))
          stx signature))
       (define methods
         #`(or (methods-of extras own-methods #,(car from-self))
-              (refuse 'method #,expected #,(- (length required) (length from-self)) '#,required (list #,@required))))
+              (refuse 'method #,expected #,(- (length required) (length from-self)) '#,required
+                      (list #,@required))))
       #`(define method
-          #,(forwarder #'formals #`(find-method extras #,methods #,index #,(car from-self) 'method))))))
+          #,(forwarder #'formals
+                       #`(find-method extras #,methods #,index #,(car from-self) 'method))))))
 
 (define omitted (string->uninterned-symbol "omitted"))
 (struct label (keyword))
@@ -115,7 +118,9 @@
       [(label? (car operands))
        (define entry (cons (label-keyword (car operands)) (cadr operands)))
        (loop (cddr operands) (if (eq? (cdr entry) omitted) named (cons entry named)) reversed)]
-      [else (loop (cdr operands) named (if (eq? (car operands) omitted) reversed (cons (car operands) reversed)))])))
+      [else
+       (loop (cdr operands) named
+             (if (eq? (car operands) omitted) reversed (cons (car operands) reversed)))])))
 
 (define-syntax (define-generics stx)
   (define-values (name clauses)
@@ -128,10 +133,14 @@
         [(#:derive-property property value . more)
          (loop #'more signatures (cons (cons '#:derive-property #'(property value)) options))]
         [(word value . more)
-         (memq (syntax-e #'word) '(#:defaults #:fast-defaults #:fallbacks #:defined-predicate #:defined-table))
+         (memq (syntax-e #'word)
+               '(#:defaults #:fast-defaults #:fallbacks #:defined-predicate #:defined-table))
          (loop #'more signatures (cons (cons (syntax-e #'word) #'value) options))]
-        [((method . formals) . more) (identifier? #'method) (loop #'more (cons #'(method . formals) signatures) options)]
-        [(other . _) (raise-syntax-error #f "invalid keyword argument or method signature" stx #'other)])))
+        [((method . formals) . more)
+         (identifier? #'method)
+         (loop #'more (cons #'(method . formals) signatures) options)]
+        [(other . _)
+         (raise-syntax-error #f "invalid keyword argument or method signature" stx #'other)])))
   (define (option keyword) (map cdr (filter (λ (entry) (eq? (car entry) keyword)) options)))
   (define gen (derived "gen:~a"))
   (define predicate (derived "~a?"))

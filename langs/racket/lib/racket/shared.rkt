@@ -24,7 +24,9 @@
     (syntax-case expression (box mcons)
       [(box content) #`[(box #f) (set-box! #,name content)]]
       [(mcons first rest) #`[(mcons #f #f) (set-mcar! #,name first) (set-mcdr! #,name rest)]]
-      [(_ item ...) #`[(make-vector #,(length (syntax->list #'(item ...)))) (vector-copy! #,name 0 (vector item ...))]]))
+      [(_ item ...)
+       #`[(make-vector #,(length (syntax->list #'(item ...))))
+          (vector-copy! #,name 0 (vector item ...))]]))
   (syntax-case stx ()
     [(_ ([name expression] ...) first rest ...)
      (let ([of-kind (λ (wanted)

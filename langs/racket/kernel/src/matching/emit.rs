@@ -51,8 +51,10 @@ fn reused(tree: &Tree<Racket>) -> FxHashSet<Place> {
             }
             Node::Switch { place, arms, .. } => count(place, arms.len() as isize),
             Node::Act { subject, .. } => count(subject, 1),
-            Node::Accept { scope, .. } => {
-                tree.bindings(*scope).for_each(|(_, place)| count(&place, 1))
+            // A guard and its body each bind the variables, and must see the same values.
+            Node::Accept { scope, otherwise, .. } => {
+                let uses = if otherwise.is_some() { 2 } else { 1 };
+                tree.bindings(*scope).for_each(|(_, place)| count(&place, uses))
             }
             Node::Jump(_, arguments) => arguments.iter().for_each(|place| count(place, 1)),
             Node::Join { .. } | Node::Fail => {}

@@ -9,7 +9,8 @@
 (struct exn:misc:match exn:fail (value) #:transparent)
 
 (define (no-match who value)
-  (raise (exn:misc:match (format "~a: no matching clause for ~e" who value) (current-continuation-marks) value)))
+  (raise (exn:misc:match (format "~a: no matching clause for ~e" who value)
+                         (current-continuation-marks) value)))
 
 (define match-equality-test (make-parameter equal? #f 'match-equality-test))
 
@@ -48,7 +49,9 @@
        [(exact-nonnegative-integer? source) (λ (self) (get self source))]
        [(and (procedure? source) (procedure-arity-includes? source 1)) (λ (self) source)]
        [(procedure? source) (λ (self) (λ (stx) (source self stx)))]
-       [else (raise-argument-error 'prop:match-expander "(or/c procedure? exact-nonnegative-integer?)" source)]))))
+       [else
+        (raise-argument-error 'prop:match-expander "(or/c procedure? exact-nonnegative-integer?)"
+                              source)]))))
 
 ;; What rewrites the patterns that a name with this compile-time `value` heads, or #f.
 (define (pattern-transformer value)

@@ -18,7 +18,8 @@
 
 (define (without-keywords core)
   (check-procedure 'make-keyword-procedure core)
-  (imitation core (arithmetic-shift (procedure-arity-mask core) -2) #f (λ arguments (apply core '() '() arguments))))
+  (imitation core (arithmetic-shift (procedure-arity-mask core) -2) #f
+             (λ arguments (apply core '() '() arguments))))
 
 ;; `procedure` with the arity `mask`, and with `name` or else that of `model`.
 (define (imitation model mask name procedure)
@@ -40,20 +41,27 @@
                            "required keywords" own-required "requested required keywords" required))
   (unless (subset? allowed own-allowed)
     (raise-arguments-error who "cannot allow keywords not in original allowed set"
-                           "original allowed keywords" own-allowed "requested allowed keywords" allowed))
+                           "original allowed keywords" own-allowed "requested allowed keywords"
+                           allowed))
   (unless (= mask (bitwise-and mask (procedure-arity-mask procedure)))
-    (raise-arguments-error 'procedure-reduce-arity "arity of procedure does not include requested arity"
+    (raise-arguments-error 'procedure-reduce-arity
+                           "arity of procedure does not include requested arity"
                            "procedure" procedure
-                           "requested arity" (procedure-arity (procedure-reduce-arity-mask void mask))))
+                           "requested arity"
+                           (procedure-arity (procedure-reduce-arity-mask void mask))))
   ;; Passing through `keyword-apply` is what reports a missing keyword.
   (define plain
     (imitation procedure mask name
-               (λ arguments (if (null? required) (apply procedure arguments) (keyword-apply result '() '() arguments)))))
+               (λ arguments
+                 (if (null? required)
+                     (apply procedure arguments)
+                     (keyword-apply result '() '() arguments)))))
   (define result
     (if (null? allowed)
         plain
         (keyword-procedure plain
-                           (λ (keywords values . arguments) (keyword-apply procedure keywords values arguments))
+                           (λ (keywords values . arguments)
+                             (keyword-apply procedure keywords values arguments))
                            required
                            allowed)))
   result)

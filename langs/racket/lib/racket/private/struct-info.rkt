@@ -7,7 +7,8 @@
          native-struct-info)
 
 (define-values (prop:struct-info has-info? info-source) (make-struct-type-property 'struct-info))
-(define-values (prop:struct-field-info has-fields? fields-source) (make-struct-type-property 'struct-field-info))
+(define-values (prop:struct-field-info has-fields? fields-source)
+  (make-struct-type-property 'struct-field-info))
 
 (struct delayed-info (thunk) #:property prop:struct-info (λ (self) ((delayed-info-thunk self))))
 
@@ -70,4 +71,6 @@
                  (cons (list (first names) (first accessors) (first mutators))
                        (loop (rest accessors) (rest mutators) (rest names)))
                  '())))
-         (%struct-info (datum->syntax #f (list* descriptor constructor predicate parent #f (reverse fields)))))))
+         (%struct-info (datum->syntax #f
+                                      (list* descriptor constructor predicate parent #f
+                                             (reverse fields)))))))

@@ -19,7 +19,8 @@
     (cond
       [(null? items) (values (reverse positional) #`(list #,@(reverse named)))]
       [(not (keyword? (syntax-e (car items)))) (loop (cdr items) (cons (car items) positional) named)]
-      [(null? (cdr items)) (raise-syntax-error #f "expected a contract to follow the keyword" stx (car items))]
+      [(null? (cdr items))
+       (raise-syntax-error #f "expected a contract to follow the keyword" stx (car items))]
       [else (loop (cddr items) positional (cons #`(cons '#,(car items) #,(cadr items)) named))])))
 
 (define-syntax (-> stx)
@@ -29,7 +30,8 @@
      (let*-values ([(positional named) (split-domain stx #'(domain ...))]
                    [(dots) (memf ellipsis? positional)]
                    [(before) (and dots (cdr (memf ellipsis? (reverse positional))))])
-       (when (null? before) (raise-syntax-error #f "expected a contract before the ellipsis" stx (car dots)))
+       (when (null? before)
+         (raise-syntax-error #f "expected a contract before the ellipsis" stx (car dots)))
        (quasisyntax/loc stx
          (arrow-contract '-> (list #,@(if dots (reverse (cdr before)) positional)) '() #,named '()
                          #,(and dots #`(repeated #,(car before) (list #,@(cdr dots))))
@@ -73,7 +75,8 @@
 
   (define (parse-part stx keyword spec)
     (define (make name dependencies c)
-      (part keyword name (if (eq? (syntax-e name) '_) (car (generate-temporaries '(_))) name) dependencies c))
+      (part keyword name (if (eq? (syntax-e name) '_) (car (generate-temporaries '(_))) name)
+            dependencies c))
     (syntax-case spec ()
       [(name c) (identifier? #'name) (make #'name '() #'c)]
       [(name (other ...) c) (identifier? #'name) (make #'name (syntax->list #'(other ...)) #'c)]
@@ -90,14 +93,17 @@
   ;; The clauses of a `let*` that checks `parts`, each after those that it depends on.
   (define (part-checks stx parts result?)
     (define (ready? p)
-      (not (for*/or ([name (part-dependencies p)] [other parts]) (bound-identifier=? name (part-name other)))))
+      (not (for*/or ([name (part-dependencies p)] [other parts])
+             (bound-identifier=? name (part-name other)))))
     (define next (findf ready? parts))
     (cond
       [(null? parts) '()]
-      [(not next) (raise-syntax-error #f "found a cycle in the dependencies" stx (part-name (car parts)))]
+      [(not next)
+       (raise-syntax-error #f "found a cycle in the dependencies" stx (part-name (car parts)))]
       [else
        (cons #`[#,(part-variable next)
-                (check-named (λ () #,(part-contract next)) #,(part-variable next) blame '#,(part-name next) #,result?)]
+                (check-named (λ () #,(part-contract next)) #,(part-variable next) blame
+                             '#,(part-name next) #,result?)]
              (part-checks stx (remq next parts) result?))]))
 
   ;; The tests for the leading conditions of `more`, and what follows those.
@@ -108,13 +114,17 @@
       (values (cons #`(unless #,test #,failure) tests) rest))
     (syntax-case more ()
       [(word names test . more) (eq? (syntax-e #'word) keyword) (add #'names #f #'test #'more)]
-      [(word names text test . more) (eq? (syntax-e #'word) named-keyword) (add #'names #'text #'test #'more)]
+      [(word names text test . more)
+       (eq? (syntax-e #'word) named-keyword)
+       (add #'names #'text #'test #'more)]
       [_ (values '() more)]))
 
   (define (formals parts optional?)
     (for*/list ([p parts]
                 [item (list (part-keyword p)
-                            (if optional? #`[#,(part-variable p) the-unsupplied-arg] (part-variable p)))]
+                            (if optional?
+                                #`[#,(part-variable p) the-unsupplied-arg]
+                                (part-variable p)))]
                 #:when item)
       item))
 
@@ -141,7 +151,9 @@
        (signature #,(length (positional required)) #,(length (positional optional)) #,(and rest #t)
                   '#,(keywords required) '#,(keywords all))
        (λ (blame f)
-         (λ (#,@(formals required #f) #,@(formals optional #t) . #,(if rest (part-variable rest) #'()))
+         (λ (#,@(formals required #f)
+             #,@(formals optional #t)
+             . #,(if rest (part-variable rest) #'()))
            (let* #,(part-checks stx (if rest (append all (list rest)) all) #f)
              #,@pre
              #,(if range

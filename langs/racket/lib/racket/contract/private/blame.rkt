@@ -35,7 +35,10 @@
    (exn:fail:contract:blame
     (string-append
      (if (blame-value b) (format "~a: " (blame-value b)) "")
-     (cond [own? "broke its own contract"] [assertion? "assertion violation"] [else "contract violation"])
+     (cond
+       [own? "broke its own contract"]
+       [assertion? "assertion violation"]
+       [else "contract violation"])
      (if (regexp-match? #rx"^ " cause) "\n" ";\n ")
      cause
      "\n  in: "
@@ -63,9 +66,11 @@
     (define start? (equal? text ""))
     (case piece
       [(expected: given:)
-       (string-append text (if start? "  " "\n  ") (word (if (eq? piece 'given:) 'given 'expected)) ":")]
+       (string-append text (if start? "  " "\n  ") (word (if (eq? piece 'given:) 'given 'expected))
+                      ":")]
       [else
-       (define joined? (or start? (regexp-match? #rx"^[ \n]" (word piece)) (regexp-match? #rx" $" text)))
+       (define joined?
+         (or start? (regexp-match? #rx"^[ \n]" (word piece)) (regexp-match? #rx" $" text)))
        (string-append text (if joined? "" " ") (word piece))]))
   (if (string? form) form (foldl add "" form)))
 

@@ -10,6 +10,7 @@
          contract-name contract-first-order contract-first-order-passes? contract-projection
          contract-late-neg-projection flat-contract flat-contract-predicate flat-named-contract
          rename-contract make-contract make-chaperone-contract make-flat-contract
+         flat-contract-with-explanation build-compound-type-name
          new-contract new-flat project-within reject apply-contract delayed-contract)
 
 (struct promise (name test project)
@@ -45,7 +46,8 @@
      (and (procedure-arity-includes? value 1) (new-flat (or (object-name value) '???) value))]
     [(or (symbol? value) (keyword? value) (null? value)) (literal `',value)]
     [(or (boolean? value) (char? value) (string? value) (bytes? value)) (literal value)]
-    [(number? value) (new-flat value (λ (other) (and (number? other) (or (= other value) (eqv? other value)))))]
+    [(number? value)
+     (new-flat value (λ (other) (and (number? other) (or (= other value) (eqv? other value)))))]
     [(or (regexp? value) (byte-regexp? value))
      (new-flat value (λ (text) (and (or (string? text) (bytes? text)) (regexp-match? value text))))]
     [else #f]))
@@ -84,6 +86,20 @@
 (define (flat-named-contract name c [generator #f])
   (new-flat name (promise-test (coerce-flat-contract 'flat-named-contract c))))
 
+(define (flat-contract-with-explanation explain #:name [name (object-name explain)])
+  (flat name
+        (λ (value) (eq? (explain value) #t))
+        (λ (blame)
+          (λ (value)
+            (define verdict (explain value))
+            (cond
+              [(eq? verdict #t) value]
+              [verdict (verdict blame)]
+              [else (reject blame value name)])))))
+
+(define (build-compound-type-name . parts)
+  (map (λ (part) (if (promise? part) (promise-name part) part)) parts))
+
 (define (rename-contract c name)
   (define original (coerce-contract 'rename-contract c))
   (if (flat? original)
@@ -100,7 +116,8 @@
   (define (project-late blame)
     (define check (late blame))
     (λ (value) (check value (blame-negative blame))))
-  (make name test (cond [late project-late] [project] [else (checker test (λ () (format "~s" name)))])))
+  (make name test
+        (cond [late project-late] [project] [else (checker test (λ () (format "~s" name)))])))
 
 (define make-contract (contract-maker promise 'anonymous-contract))
 (define make-chaperone-contract (contract-maker promise 'anonymous-chaperone-contract))
@@ -116,6 +133,8 @@
                 (λ (value) ((promise-test (force)) value))
                 (λ (blame) (λ (value) (((promise-project (force)) blame) value)))))
 
-(define (apply-contract c value positive negative name source)
+(define (apply-contract c value positive negative name source #:swap? [swap? #f])
   (define contract (coerce-contract 'contract c))
-  (((promise-project contract) (new-blame positive negative name (promise-name contract) source)) value))
+  ((project-within contract (new-blame positive negative name (promise-name contract) source) #f
+                   swap?)
+   value))

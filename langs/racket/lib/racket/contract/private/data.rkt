@@ -4,7 +4,8 @@
 ;; There are no chaperones, so a mutable container is checked when it crosses the boundary, and
 ;; its later changes are not.
 
-(require racket/private/words racket/promise racket/contract/private/blame racket/contract/private/core)
+(require racket/private/words racket/promise racket/contract/private/blame
+         racket/contract/private/core)
 (provide listof non-empty-listof list*of cons/c list/c vectorof vector-immutableof vector/c
          vector-immutable/c box/c box-immutable/c hash/c parameter/c promise/c syntax/c
          structure-contract container)
@@ -12,7 +13,8 @@
 ;; The contract `(who part ... option ...)`. `shape?` tests the container itself, and `complain`
 ;; reports one that fails. `visit` takes a container and a procedure for each part. It applies
 ;; those to the contents, and gives a container of the results.
-(define (container who arguments contexts shape? complain visit #:flat? [flat? #t] #:options [options '()])
+(define (container who arguments contexts shape? complain visit #:flat? [flat? #t]
+                   #:options [options '()])
   (define parts (coerce-contracts who arguments))
   (define unchanged? (andmap flat-contract? parts))
   (define tests (map contract-first-order parts))
@@ -63,7 +65,8 @@
              (λ (value) (and (list? value) (= (length value) count)))
              (λ (blame value)
                (unless (list? value) ((lacking "a list") blame value))
-               (raise-blame-error blame value '(expected: "a list of ~a" given: "~a\n  complete list: ~e")
+               (raise-blame-error blame value
+                                  '(expected: "a list of ~a" given: "~a\n  complete list: ~e")
                                   (plural count "element") (plural (length value) "element") value))
              (λ (items . checks) (zip-checks items checks))))
 
@@ -77,7 +80,10 @@
                (cond
                  [(not (kind? value)) ((lacking (format "a ~a" kind)) blame value)]
                  [(mutability? value) (complain blame value)]
-                 [else ((lacking (format (if immutable "an immutable ~a" "a mutable ~a") kind)) blame value)]))
+                 [else
+                  ((lacking (format (if immutable "an immutable ~a" "a mutable ~a") kind))
+                   blame
+                   value)]))
              (λ (value . checks)
                (define checked (apply visit value checks))
                (if (immutable? value) checked value))
@@ -118,7 +124,8 @@
 (define (structure-contract name predicate constructor accessors parts)
   (define c
     (container 'struct/c parts
-               (map (λ (accessor) (format "the (#:selector ~a) field of" (object-name accessor))) accessors)
+               (map (λ (accessor) (format "the (#:selector ~a) field of" (object-name accessor)))
+                    accessors)
                predicate
                (expecting (object-name predicate))
                (λ (value . checks)

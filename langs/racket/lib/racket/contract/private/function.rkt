@@ -4,7 +4,7 @@
 (require racket/contract/private/blame racket/contract/private/core racket/private/words)
 (provide arrow-contract case-contract dependent-contract parametric-contract signature repeated
          check-named check-results call-supplied fail-condition
-         the-unsupplied-arg unsupplied-arg? predicate/c)
+         the-unsupplied-arg unsupplied-arg? predicate/c new-∃/c new-∀/c unconstrained-domain->)
 
 ;; The calls that a contract allows: how many arguments, and which keywords, in order.
 (struct signature (required optional rest? required-keywords allowed-keywords))
@@ -48,13 +48,15 @@
   (define-values (required allowed) (procedure-keywords f))
   (define (describe arity noun)
     (cond
-      [(arity-at-least? arity) (format "~a or arbitrarily many more ~as" (arity-at-least-value arity) noun)]
+      [(arity-at-least? arity)
+       (format "~a or arbitrarily many more ~as" (arity-at-least-value arity) noun)]
       [(not (pair? arity)) (plural arity noun)]
       [(null? (cdr arity)) (describe (car arity) noun)]
       [else (format "~a or ~a" (car arity) (describe (cdr arity) noun))]))
   (if (null? required)
       (describe (procedure-arity f) "argument")
-      (format "~a and the mandatory keyword ~a" (describe (procedure-arity f) "normal argument") (car required))))
+      (format "~a and the mandatory keyword ~a" (describe (procedure-arity f) "normal argument")
+              (car required))))
 
 ;; A contract on procedures that serve all the `signatures`. `wrap` takes the blame and then one.
 (define (procedure-contract name signatures wrap)
@@ -120,14 +122,16 @@
     (apply values (map (λ (check result) (check result)) checks results)))
   (cond
     [(not range) (λ (thunk) (thunk))]
-    [(or post (not (= (length range) 1))) (λ (thunk) (check-results blame (length range) thunk finish))]
+    [(or post (not (= (length range) 1)))
+     (λ (thunk) (check-results blame (length range) thunk finish))]
     [else
      (define check (car checks))
      (λ (thunk)
        (call-with-values thunk
                          (case-lambda
                            [(result) (check result)]
-                           [results (check-results blame 1 (λ () (apply values results)) finish)])))]))
+                           [results
+                            (check-results blame 1 (λ () (apply values results)) finish)])))]))
 
 (define (argument-check c blame which)
   (project-within c blame (format "the ~a argument of" which) #t))
@@ -154,7 +158,9 @@
   (cond
     [(null? checks) (check-rest arguments)]
     [(null? arguments) '()]
-    [else (cons ((car checks) (car arguments)) (check-arguments (cdr checks) check-rest (cdr arguments)))]))
+    [else
+     (cons ((car checks) (car arguments))
+           (check-arguments (cdr checks) check-rest (cdr arguments)))]))
 
 ;; The parts of `->` and `->*`. Keywords are paired with their contracts.
 (struct arrow (signature positional keywords rest pre range post))
@@ -173,14 +179,16 @@
   (define checks (positional-checks (arrow-positional a) blame))
   (define check-rest (rest-checker (arrow-rest a) blame))
   (define keyword-checks
-    (map (λ (entry) (cons (car entry) (argument-check (cdr entry) blame (car entry)))) (arrow-keywords a)))
+    (map (λ (entry) (cons (car entry) (argument-check (cdr entry) blame (car entry))))
+         (arrow-keywords a)))
   (define run (range-checker (arrow-range a) (arrow-post a) range-blame))
   (λ (f keywords values arguments)
     (check-call (arrow-signature a) blame f keywords arguments)
     (when (and (arrow-pre a) (not ((arrow-pre a))))
       (raise-blame-error (blame-swap blame) f "  #:pre condition"))
     (define checked (check-arguments checks check-rest arguments))
-    (define named (map (λ (keyword value) ((cdr (assq keyword keyword-checks)) value)) keywords values))
+    (define named
+      (map (λ (keyword value) ((cdr (assq keyword keyword-checks)) value)) keywords values))
     (run (λ () (keyword-apply f keywords named checked)))))
 
 ;; A wrapper that builds no list, if `a` and `f` are simple enough for one.
@@ -190,7 +198,9 @@
   (define run (range-checker (arrow-range a) (arrow-post a) blame))
   (define-syntax-rule (wrapper [check argument] ...)
     (let-values ([(check ...) (apply values checks)])
-      (named-like f (λ (argument ...) (let ([argument (check argument)] ...) (run (λ () (f argument ...))))))))
+      (named-like f
+                  (λ (argument ...)
+                    (let ([argument (check argument)] ...) (run (λ () (f argument ...))))))))
   (and (null? allowed)
        (not (or (arrow-pre a) (arrow-rest a)))
        (eqv? (procedure-arity f) (length checks))
@@ -233,10 +243,13 @@
                         (λ (f)
                           (or (direct-wrapper a blame f)
                               (let ([call (arrow-caller a blame blame)])
-                                (disguise f (λ (keywords values arguments) (call f keywords values arguments)))))))))
+                                (disguise f
+                                          (λ (keywords values arguments)
+                                            (call f keywords values arguments)))))))))
 
 (define predicate/c
-  (rename-contract (arrow-contract '-> (list (λ (value) #t)) '() '() '() #f #f (list boolean?) #f) 'predicate/c))
+  (rename-contract (arrow-contract '-> (list (λ (value) #t)) '() '() '() #f #f (list boolean?) #f)
+                   'predicate/c))
 
 ;; Each case is a list of the domain, the rest contract and the range.
 (define (case-contract cases)
@@ -245,17 +258,29 @@
   (define ((wrap blame) f)
     (define callers
       (for/list ([a (in-list arrows)] [position (in-naturals 1)])
-        (arrow-caller a (blame-add-context blame (format "the ~a case of" (ordinal position))) blame)))
+        (arrow-caller a (blame-add-context blame (format "the ~a case of" (ordinal position)))
+                      blame)))
     (disguise f
               (λ (keywords values arguments)
-                (define fitting (ormap (λ (a call) (and (allows? (arrow-signature a) (length arguments)) call))
-                                       arrows callers))
+                (define fitting
+                  (ormap (λ (a call) (and (allows? (arrow-signature a) (length arguments)) call))
+                         arrows callers))
                 (unless fitting
-                  (raise-blame-error (blame-swap blame) f "no case accepts ~a" (plural (length arguments) "argument")))
+                  (raise-blame-error (blame-swap blame) f "no case accepts ~a"
+                                     (plural (length arguments) "argument")))
                 (fitting f keywords values arguments))))
   (procedure-contract (cons 'case-> (map (λ (parts) (apply arrow-name parts)) parts))
                       (map arrow-signature arrows)
                       wrap))
+
+(define (unconstrained-domain-> . results)
+  (define range (coerce-contracts 'unconstrained-domain-> results))
+  (define ((wrap blame) f)
+    (define run (range-checker range #f blame))
+    (disguise f
+              (λ (keywords values arguments)
+                (run (λ () (keyword-apply f keywords values arguments))))))
+  (procedure-contract (cons 'unconstrained-domain-> (map contract-name range)) '() wrap))
 
 ;; For `->i`. `make` takes the blame and `f`, and gives a procedure that checks and calls.
 (define (dependent-contract name s make)
@@ -270,7 +295,9 @@
 (define (check-named make-contract value blame name result?)
   (define context
     (if (eq? name '_) "the result of" (format "the ~a ~a of" name (if result? "result" "argument"))))
-  (if (unsupplied-arg? value) value ((project-within (make-contract) blame context (not result?)) value)))
+  (if (unsupplied-arg? value)
+      value
+      ((project-within (make-contract) blame context (not result?)) value)))
 
 ;; Calls `f` with those of the arguments, and of the keywords paired with values, that were supplied.
 (define (call-supplied f arguments named rest)
@@ -282,23 +309,31 @@
   (define variables (map (λ (name value) (format "\n      ~a: ~e" name value)) names values))
   (raise-blame-error (if (eq? keyword '#:pre) (blame-swap blame) blame) f "~a~a"
                      (or description
-                         (format "  ~a condition violation~a" keyword (if (null? names) "" "; variables are:")))
+                         (format "  ~a condition violation~a" keyword
+                                 (if (null? names) "" "; variables are:")))
                      (apply string-append variables)))
 
-;; `make` takes a contract for each variable. Each call seals what comes in, and unseals what goes out.
+;; A contract that seals a value on its way in one direction, and unseals it in the other.
+(define (sealing name original?)
+  (struct sealed (value) #:reflection-name name)
+  (new-contract #f name (λ (value) #t)
+                (λ (blame)
+                  (λ (value)
+                    (cond
+                      [(eq? (blame-original? blame) original?) (sealed value)]
+                      [(sealed? value) (sealed-value value)]
+                      [else (reject blame value name)])))))
+
+(define (new-∃/c [name '∃∀-unknown]) (sealing name #t))
+(define (new-∀/c [name '∃∀-unknown]) (sealing name #f))
+
+;; `make` takes a contract for each variable, which is new for each call.
 (define (parametric-contract name variables make)
-  (define (seal variable home)
-    (struct sealed (value) #:reflection-name variable)
-    (new-contract #f variable (λ (value) #t)
-                  (λ (blame)
-                    (λ (value)
-                      (cond
-                        [(not (eq? (blame-original? blame) (blame-original? home))) (sealed value)]
-                        [(sealed? value) (sealed-value value)]
-                        [else (reject blame value variable)])))))
   (define ((wrap blame) f)
     (disguise f
               (λ (keywords values arguments)
-                (define c (apply make (map (λ (variable) (seal variable blame)) variables)))
+                (define c
+                  (apply make
+                         (map (λ (variable) (sealing variable (blame-swapped? blame))) variables)))
                 (keyword-apply (((contract-projection c) blame) f) keywords values arguments))))
   (procedure-contract name '() wrap))

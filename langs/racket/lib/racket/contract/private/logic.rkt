@@ -14,7 +14,8 @@
   (new-contract #t 'none/c
                 (λ (value) #f)
                 (λ (blame)
-                  (λ (value) (raise-blame-error blame value '("none/c allows no values" given: "~e") value)))))
+                  (λ (value)
+                    (raise-blame-error blame value '("none/c allows no values" given: "~e") value)))))
 
 (define printable/c
   (new-flat 'printable/c
@@ -43,21 +44,24 @@
     (cond
       [(flat-passes? value) value]
       [(null? candidates)
-       (raise-blame-error blame value '("none of the branches of the ~a matched" given: "~e") who value)]
-      [else ((project-within (choose candidates blame value) blame (format "a part of the ~a of" who)) value)]))
+       (raise-blame-error blame value '("none of the branches of the ~a matched" given: "~e") who
+                          value)]
+      [else
+       ((project-within (choose candidates blame value) blame (format "a part of the ~a of" who))
+        value)]))
   (cond
     [(= (length contracts) 1) (car contracts)]
     [(null? others) (new-flat name flat-passes?)]
     [else (new-contract #f name (any-passes contracts) project)]))
 
-(define (or/c . contracts)
-  (disjunction 'or/c contracts
-               (λ (candidates blame value)
-                 (unless (null? (cdr candidates))
-                   (raise-blame-error blame value
-                                      '("two of the clauses in the or/c might both match: ~s and ~s" given: "~e")
-                                      (contract-name (car candidates)) (contract-name (cadr candidates)) value))
-                 (car candidates))))
+(define (or/c . contracts) (disjunction 'or/c contracts sole-candidate))
+
+(define (sole-candidate candidates blame value)
+  (unless (null? (cdr candidates))
+    (raise-blame-error blame value
+                       '("two of the clauses in the or/c might both match: ~s and ~s" given: "~e")
+                       (contract-name (car candidates)) (contract-name (cadr candidates)) value))
+  (car candidates))
 
 (define (first-or/c . contracts)
   (disjunction 'first-or/c contracts (λ (candidates blame value) (car candidates))))
@@ -71,7 +75,8 @@
                     (cons 'and/c (map contract-name contracts))
                     (λ (value) (andmap (λ (test) (test value)) tests))
                     (λ (blame)
-                      (define checks (map (λ (c) (project-within c blame "an and/c case of")) contracts))
+                      (define checks
+                        (map (λ (c) (project-within c blame "an and/c case of")) contracts))
                       (λ (value) (foldl (λ (check value) (check value)) value checks))))))
 
 (define (not/c c)
@@ -122,7 +127,8 @@
       (raise-argument-error 'integer-in "(or/c #f exact-integer?)" bound)))
   (new-flat (cond
               [(or high (not (memv low '(#f 0 1)))) `(integer-in ,low ,high)]
-              [else (case low [(#f) 'exact-integer?] [(0) 'natural?] [else 'exact-positive-integer?])])
+              [else
+               (case low [(#f) 'exact-integer?] [(0) 'natural?] [else 'exact-positive-integer?])])
             (λ (value) (and (exact-integer? value) (<= (or low value) value (or high value))))))
 
 (define (char-in low high)

@@ -1,13 +1,15 @@
 #lang racket/base
 ;; The contracts on data that need a macro.
 
-(require racket/contract/private/core racket/contract/private/data racket/contract/private/logic (for-syntax racket/base racket/struct-info))
+(require racket/contract/private/core racket/contract/private/data racket/contract/private/logic
+         (for-syntax racket/base racket/struct-info))
 (provide recursive-contract flat-rec-contract flat-murec-contract struct/c)
 
 (define-syntax recursive-contract
   (syntax-rules ()
     [(_ c option ...)
-     (delayed-contract '(recursive-contract c option ...) (and (memq '#:flat '(option ...)) #t) (λ () c))]))
+     (delayed-contract '(recursive-contract c option ...) (and (memq '#:flat '(option ...)) #t)
+                       (λ () c))]))
 
 (define-syntax-rule (flat-murec-contract ([name c ...] ...) first rest ...)
   (letrec ([name (flat-named-contract 'name (delayed-contract 'name #t (λ () (or/c c ...))))] ...)
@@ -23,5 +25,8 @@
        (define-values (descriptor constructor predicate accessors mutators parent)
          (apply values (extract-struct-info info)))
        (unless (= (length accessors) (length (syntax->list #'(c ...))))
-         (raise-syntax-error #f (format "expected ~a contracts, one for each field" (length accessors)) stx))
-       #`(structure-contract 'name #,predicate #,constructor (list #,@(reverse accessors)) (list c ...)))]))
+         (raise-syntax-error #f
+                             (format "expected ~a contracts, one for each field" (length accessors))
+                             stx))
+       #`(structure-contract 'name #,predicate #,constructor (list #,@(reverse accessors))
+                             (list c ...)))]))
