@@ -27,5 +27,4 @@
              [pattern . rest] ...)))]))
 
 (define (kernel-form-identifier-list)
-  (filter (lambda (id) (not (memq (syntax-e id) '(#%plain-module-begin #%require #%provide #%declare))))
-          core-forms))
+  core-forms)

@@ -22,7 +22,7 @@
 
 (define (stx-map procedure . lists)
   (define (items v)
-    (or (stx->list v) (raise-argument-error 'stx-map "stx-list?" v)))
+    (or (stx->list v) (raise-type-error 'stx-map "stx-list" v)))
   (apply map procedure (map items lists)))
 
 (define (module-or-top-identifier=? a b)

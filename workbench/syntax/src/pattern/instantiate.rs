@@ -22,9 +22,10 @@ impl Template {
             scopes: introduced_scopes(),
         };
         builder.single(self.nodes.len() - 1).map_err(|fault| match fault {
-            Fault::Absent(name) => {
-                Diagnostic::in_form(&name, "attribute contains non-syntax value\n  value: #f")
-            }
+            Fault::Absent(name, wanted) => Diagnostic::in_form(
+                &name,
+                format!("attribute contains non-{wanted} value\n  value: #f"),
+            ),
             Fault::Counts(text) => {
                 let (ellipsis, whole) = (text.get(1).expect("an ellipsis"), text);
                 let message = "incompatible ellipsis match counts for template";
@@ -52,9 +53,13 @@ impl Template {
 }
 
 enum Fault {
-    Absent(Syntax),
+    /// A variable, and the kind of value that it lacks.
+    Absent(Syntax, &'static str),
     Counts(Syntax),
-    Unspliceable { term: Syntax, text: Syntax },
+    Unspliceable {
+        term: Syntax,
+        text: Syntax,
+    },
 }
 
 struct Builder<'a> {
@@ -68,14 +73,17 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     #[inline]
-    fn capture(&self, variable: &Use) -> Result<&Capture, Fault> {
-        let capture = match variable.place {
+    fn capture(&self, variable: &Use) -> &Capture {
+        match variable.place {
             Place::Captured(slot) => &self.captures[slot],
             Place::Element(index) => &self.elements[index],
-        };
-        match capture {
-            Capture::Absent => Err(Fault::Absent(variable.name.clone())),
-            _ => Ok(capture),
+        }
+    }
+
+    fn sequence(&self, variable: &Use) -> Result<Capture, Fault> {
+        match self.capture(variable) {
+            Capture::Absent => Err(Fault::Absent(variable.name.clone(), "list")),
+            capture => Ok(capture.clone()),
         }
     }
 
@@ -88,9 +96,7 @@ impl Builder<'_> {
     fn emit(&mut self, id: NodeId) -> Result<(), Fault> {
         match &self.nodes[id] {
             Node::Text(text) => self.built.push(text.add_scopes(self.scopes)),
-            Node::Variable(variable) => {
-                self.emit_term(variable, self.capture(variable)?.clone())?
-            }
+            Node::Variable(variable) => self.emit_term(variable, self.capture(variable).clone())?,
             node => deep(|| self.emit_nested(node))?,
         }
         Ok(())
@@ -98,7 +104,9 @@ impl Builder<'_> {
 
     #[inline]
     fn emit_term(&mut self, variable: &Use, capture: Capture) -> Result<(), Fault> {
-        self.built.push(capture.into_term().ok_or_else(|| Fault::Absent(variable.name.clone()))?);
+        self.built.push(
+            capture.into_term().ok_or_else(|| Fault::Absent(variable.name.clone(), "syntax"))?,
+        );
         Ok(())
     }
 
@@ -110,7 +118,7 @@ impl Builder<'_> {
         match node {
             Node::Text(_) | Node::Variable(_) => unreachable!("these are emitted directly"),
             Node::Sequence(variable) => {
-                let sequence = self.capture(variable)?.clone();
+                let sequence = self.sequence(variable)?;
                 sequence.repetitions().try_for_each(|one| self.emit_term(variable, one))?;
             }
             Node::Repeat { body, drivers, text } => self.repeat(*body, drivers, text)?,
@@ -126,10 +134,14 @@ impl Builder<'_> {
                     None => {}
                 }
             }
+            Node::Spliced(list) => {
+                let list = self.single(*list)?;
+                self.built.extend(list.items());
+            }
             Node::Choice(first, second) => {
                 let start = self.built.len();
                 match self.emit(*first) {
-                    Err(Fault::Absent(_)) => {
+                    Err(Fault::Absent(..)) => {
                         self.built.truncate(start);
                         self.emit_all(second.as_slice())?;
                     }
@@ -143,7 +155,7 @@ impl Builder<'_> {
     fn repeat(&mut self, body: NodeId, drivers: &[Driver], text: &Syntax) -> Result<(), Fault> {
         let mut sequences = SmallVec::<[Capture; 4]>::new();
         for driver in drivers {
-            sequences.push(self.capture(&driver.sequence)?.clone());
+            sequences.push(self.sequence(&driver.sequence)?);
         }
         let mut cursors: SmallVec<[_; 4]> = sequences.iter().map(Capture::repetitions).collect();
         let count = cursors[0].len();
@@ -166,12 +178,16 @@ impl Builder<'_> {
         text: &Syntax,
     ) -> Result<Syntax, Fault> {
         let start = self.built.len();
-        let shared = if tail.is_none() && shape == Shape::List { self.rest(items) } else { None };
-        self.emit_all(&items[..items.len() - usize::from(shared.is_some())])?;
-        let tail = match (tail, &shared) {
-            (Some(tail), _) if self.built.len() == start => return self.single(tail),
-            (Some(tail), _) => Some(Tail::Dotted(self.single(tail)?)),
-            (None, shared) => shared.as_ref().map(|(list, skip)| Tail::Rest(list, *skip)),
+        let ending =
+            if tail.is_none() && shape == Shape::List { self.ending(items)? } else { None };
+        self.emit_all(&items[..items.len() - usize::from(ending.is_some())])?;
+        let ending =
+            ending.or(tail.map(|tail| self.single(tail)).transpose()?.map(|tail| (tail, None)));
+        let tail = match &ending {
+            Some((tail, None)) if self.built.len() == start => return Ok(tail.clone()),
+            Some((tail, None)) => Some(Tail::Dotted(tail.clone())),
+            Some((list, Some(skip))) => Some(Tail::Rest(list, *skip)),
+            None => None,
         };
         // A mapped range tells `collect` its exact length, which saves an allocation.
         let count = self.built.len() - start;
@@ -184,10 +200,20 @@ impl Builder<'_> {
         Ok(compound.like(&text.add_scopes(self.scopes)))
     }
 
-    /// The list whose last items the last of `items` yields, and how many others it has.
-    fn rest(&self, items: &[NodeId]) -> Option<(Syntax, usize)> {
-        let Node::Sequence(variable) = &self.nodes[*items.last()?] else { return None };
-        let Ok(Capture::Rest(list, skip)) = self.capture(variable) else { return None };
-        Some((list.clone(), *skip as usize))
+    /// The tail that the last of `items` can be, without a copy. If it is a proper list that
+    /// only lends its items, also how many of them to leave out.
+    fn ending(&mut self, items: &[NodeId]) -> Result<Option<(Syntax, Option<usize>)>, Fault> {
+        Ok(match items.last().map(|&last| &self.nodes[last]) {
+            Some(Node::Sequence(variable)) => match self.capture(variable) {
+                Capture::Rest(list, skip) => Some((list.clone(), Some(*skip as usize))),
+                _ => None,
+            },
+            Some(Node::Spliced(list)) => {
+                let list = self.single(*list)?;
+                let skip = list.is_list().then_some(0);
+                Some((list, skip))
+            }
+            _ => None,
+        })
     }
 }

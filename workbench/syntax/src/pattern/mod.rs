@@ -48,6 +48,7 @@ pub enum Role {
         depth: usize,
     },
     /// In a template, stands for the items of the list that the capture with this index holds.
+    /// Only at the end of a list may that be dotted.
     Spliced(usize),
     /// `...`: what precedes it, any number of times.
     Ellipsis,

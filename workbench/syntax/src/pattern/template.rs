@@ -40,6 +40,8 @@ pub(super) enum Node {
         tail: Option<NodeId>,
         text: Syntax,
     },
+    /// The items of a list. At the end of another, it may have a dotted tail.
+    Spliced(NodeId),
     /// `(~? first second)`.
     Choice(NodeId, Option<NodeId>),
 }
@@ -128,12 +130,8 @@ impl Compiler<'_, '_> {
         match (&term.role, text.kind()) {
             (Some(Role::Captured { slot, depth }), _) => self.variable(text, *slot, *depth),
             (Some(Role::Spliced(slot)), _) if position == Position::Item => {
-                let tail = Some(self.variable(text, *slot, 0)?);
-                self.push(Node::Splice {
-                    items: Vec::new(),
-                    tail,
-                    text: Syntax::list([text.clone()]),
-                })
+                let list = self.variable(text, *slot, 0)?;
+                self.push(Node::Spliced(list))
             }
             (Some(Role::Ellipsis | Role::Splice | Role::Choice), _) if !self.escaped => {
                 Err(self.template.error(text, "illegal use"))

@@ -16,7 +16,7 @@ use workbench::{Context, Diagnostic, Memo, Result, Span, Syntax, syntax, syntax_
 use super::notation::{Answer, Recording, pack, unpack};
 use super::variable::{Binders, Contents, store};
 use crate::identifiers::{check_distinct, error_at};
-use workbench::bridge::{Stx, raise, reply, to_syntax, with_expander};
+use workbench::bridge::{Stx, raise, reply, syntax_of, to_syntax, with_expander};
 
 pub fn syntax_case(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
     syntax_let!("(_ input (literals ...) clauses ...)" = form);
@@ -196,7 +196,7 @@ primitives! {
 
     /// A value as syntax. What is not syntax already takes the lexical context of `context`.
     fn "%as-syntax"(cx, value: Value<'v>, context: Stx) -> runtime::Result<Value<'v>> {
-        match workbench::bridge::syntax_of(value) {
+        match syntax_of(value) {
             Some(_) => Ok(value),
             None => Ok(cx.value(Stx(to_syntax(cx, value, Some(&context), Span::NONE)?))),
         }

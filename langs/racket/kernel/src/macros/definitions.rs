@@ -3,7 +3,7 @@
 use workbench::{Context, Result, Syntax, syntax, syntax_let};
 
 use crate::forms::procedure::definition;
-use crate::identifiers::error_at;
+use crate::identifiers::{check_distinct, error_at};
 
 pub fn define_syntax(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
     let (name, value) = definition(cx, form)?;
@@ -19,7 +19,7 @@ pub fn define_for_syntax(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
 /// The transformers are bound to hidden names first, so that they cannot see one another.
 pub fn let_syntaxes(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
     syntax_let!("(_ ([(names:id ...) values] ...) body ...+)" = form);
-    let mut hide = |name: &Syntax| cx.temporary(&name.to_string());
+    let mut hide = |name: &Syntax| name.clone().in_context_of(&cx.temporary("hidden"));
     let hidden: Vec<Vec<_>> =
         names.iter().map(|names| names.iter().map(&mut hide).collect()).collect();
     Ok(syntax!(
@@ -35,11 +35,11 @@ pub fn let_syntaxes(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
 pub fn splice_parameters(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
     syntax_let!("(_ ([names:id values] ...) body ...)" = form);
     for name in &names {
-        if cx.local_value(name)?.is_none() {
+        if cx.immediate_value(name)?.is_none() {
             return Err(error_at(form, name, "not bound as a syntax parameter"));
         }
     }
-    crate::identifiers::check_distinct(form, &names, "duplicate binding")?;
+    check_distinct(form, &names, "duplicate binding")?;
     Ok(syntax!("(#%with-syntax-parameters ([$names $values] ...) $body ...)").at(form.span()))
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Each evaluates to a procedure that is a Rust macro, so a use of it runs no bytecode.
 
-use workbench::pattern::Rule;
+use workbench::pattern::{Classify, Rule};
 use workbench::runtime::{self, Value, primitives};
 use workbench::{
     Context, Diagnostic, NativeMacro, Result, Rules, Syntax, syntax, syntax_case, syntax_let,
@@ -49,11 +49,7 @@ fn spec(cx: &mut Context, form: &Syntax, literals: &[Syntax], rules: &Syntax) ->
     Ok(syntax!("(quote-syntax ($roles . $rules))", roles = pack(&recording)))
 }
 
-fn compile(
-    who: &str,
-    rules: &Syntax,
-    classify: &mut workbench::pattern::Classify<'_>,
-) -> Result<Rules> {
+fn compile(who: &str, rules: &Syntax, classify: &mut Classify<'_>) -> Result<Rules> {
     let compile = |rule: Syntax| {
         syntax_let!("[pattern template]" = rule);
         Rule::compile(who, &pattern, &template, classify)

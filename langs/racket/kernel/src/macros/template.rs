@@ -14,7 +14,7 @@ use workbench::{
     syntax_let,
 };
 
-use super::notation::{Answer, Keyword, Recording, data, pack, unpack};
+use super::notation::{Answer, Keyword, Recording, data, data_as, keyword, pack, unpack};
 use super::variable::{PatternVariable, load};
 use crate::identifiers::error_at;
 use workbench::bridge::{LOCATION, Stx, raise, span_of, to_syntax};
@@ -45,7 +45,10 @@ enum Argument {
     /// A pattern variable of this depth.
     Variable(usize),
     Unsyntax,
-    UnsyntaxSplicing,
+    /// It need not give a proper list if it is the last item of one.
+    UnsyntaxSplicing {
+        is_last: bool,
+    },
 }
 
 struct Builder<'a> {
@@ -55,7 +58,7 @@ struct Builder<'a> {
     escapes: FxHashMap<Symbol, (Argument, Syntax)>,
     arguments: Vec<Argument>,
     expressions: Vec<Syntax>,
-    /// The slot of each pattern variable, by the name of its storage.
+    /// The slot of each pattern variable.
     slots: FxHashMap<*const PatternVariable, usize>,
 }
 
@@ -71,7 +74,7 @@ impl<'a> Builder<'a> {
     }
 
     fn finish(mut self, text: &Syntax, place: Option<Syntax>) -> Result<Syntax> {
-        let variable = super::notation::data_as::<PatternVariable>(self.cx, text);
+        let variable = data_as::<PatternVariable>(self.cx, text);
         if let Some(variable) =
             variable.filter(|it| it.contents.is_syntax && it.contents.depth == 0)
         {
@@ -103,7 +106,7 @@ impl<'a> Builder<'a> {
             self.arguments.push(argument);
             self.expressions.push(expression);
             return match argument {
-                Argument::UnsyntaxSplicing => Answer::Spliced(slot),
+                Argument::UnsyntaxSplicing { .. } => Answer::Spliced(slot),
                 _ => Answer::Captured { slot, depth: 0 },
             };
         }
@@ -122,7 +125,7 @@ impl<'a> Builder<'a> {
 
     /// Which of the three forms of quotation `id` names.
     fn quotation(&mut self, id: &Syntax) -> Option<&'static str> {
-        let name = super::notation::keyword(self.cx, id)?;
+        let name = keyword(self.cx, id)?;
         ["unsyntax", "unsyntax-splicing", "quasisyntax"].contains(&name).then_some(name)
     }
 
@@ -159,7 +162,10 @@ impl<'a> Builder<'a> {
                 (Some("quasisyntax"), _) => level += 1,
                 (Some(_), _) => level -= 1,
                 (None, _) => {
-                    let Some(item) = deep(|| self.item(&items[index], level))? else { continue };
+                    let is_last = shape == Shape::List && index + 1 == items.len();
+                    let Some(item) = deep(|| self.item(&items[index], level, is_last))? else {
+                        continue;
+                    };
                     (items[index], changed) = (item, true);
                 }
             }
@@ -171,12 +177,12 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn item(&mut self, item: &Syntax, level: usize) -> Result<Option<Syntax>> {
+    fn item(&mut self, item: &Syntax, level: usize, is_last: bool) -> Result<Option<Syntax>> {
         match item.array() {
             Some([head, expression])
                 if level == 0 && self.quotation(&head) == Some("unsyntax-splicing") =>
             {
-                Ok(Some(self.placeholder(Argument::UnsyntaxSplicing, item, expression)))
+                Ok(Some(self.placeholder(Argument::UnsyntaxSplicing { is_last }, item, expression)))
             }
             _ => self.quasi(item, level),
         }
@@ -217,7 +223,9 @@ fn instantiate<'v>(
         captures.push(match argument {
             Argument::Variable(depth) => load(cx, value, name, *depth)?,
             _ => match to_syntax(cx, value, Some(name), Span::NONE)? {
-                term if *argument == Argument::UnsyntaxSplicing && !term.is_list() => {
+                term if *argument == (Argument::UnsyntaxSplicing { is_last: false })
+                    && !term.is_list() =>
+                {
                     return Err(cx.wrong_type("syntax->list", value).who("unsyntax-splicing"));
                 }
                 term => Capture::One(term),

@@ -12,7 +12,7 @@ use workbench::{
     Context, Diagnostic, NativeMacro, Result, Syntax, syntax, syntax_case, syntax_let,
 };
 
-use super::compile::{Compiler, Kind, Purpose, Variable, first_of, visible};
+use super::compile::{Compiler, Kind, Purpose, Variable, first_of};
 use super::options::Options;
 use super::program::{Builtin, Op, Text};
 use super::vocabulary::{self, Vocabulary};
@@ -98,15 +98,12 @@ impl<'a> Definition<'a> {
                 "(head pattern directives ...)" if keyword(compiler.cx, &head) == Some("pattern") => (pattern, directives),
                 _ => return Err(error_at(self.form, variant, "expected syntax-class variant")),
             });
-            let (code, variables) = compiler.enclosed(|compiler| {
-                match compiler.clause(&pattern, kind, &directives)? {
-                    (fragment, []) => Ok(fragment.code),
-                    (_, [extra, ..]) => {
-                        Err(error_at(self.form, extra, "unexpected terms after pattern directives"))
-                    }
+            compiler.enclosed(|compiler| match compiler.clause(&pattern, kind, &directives)? {
+                (fragment, []) => Ok(fragment.code),
+                (_, [extra, ..]) => {
+                    Err(error_at(self.form, extra, "unexpected terms after pattern directives"))
                 }
-            })?;
-            Ok((code, visible(&variables).cloned().collect()))
+            })
         };
         self.variants.iter().map(compile).collect()
     }

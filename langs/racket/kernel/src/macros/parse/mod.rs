@@ -11,7 +11,7 @@ mod program;
 mod run;
 mod vocabulary;
 
-use compile::{Compiler, Kind, Purpose, first_of, visible, with_subject};
+use compile::{Compiler, Kind, Purpose, first_of, with_subject};
 use options::Options;
 use program::Builtin;
 pub(super) use run::CONTEXT;
@@ -103,11 +103,11 @@ fn define_syntax_parse(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
     let mut compiler = Compiler::new(cx, form, &vocabulary, Purpose::Clauses);
     compiler.clause(&pattern, Kind::Single, &directives)?;
     let (variables, mut binders) = (compiler.variables, Binders::default());
-    visible(&variables).for_each(|variable| binders.push(cx, &variable.name, variable.contents));
+    variables.iter().for_each(|variable| binders.push(cx, &variable.name, variable.contents));
     let captures = syntax!(
         "(syntax-parse $value #:context '|define/syntax-parse pattern|
            [$pattern $directives ... (values (attribute $names) ...)])",
-        names = visible(&variables).map(|variable| &variable.name),
+        names = variables.iter().map(|variable| &variable.name),
     );
     Ok(binders.definitions(&captures))
 }

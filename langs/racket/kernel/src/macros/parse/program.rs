@@ -123,7 +123,7 @@ pub enum Op {
 }
 
 /// A step of progress that consumes no input.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Rank {
     /// The conjunct with this index, among those of one group. A later one got further.
     Conjunct { group: usize, index: usize },

@@ -40,7 +40,6 @@ impl Compiler<'_> {
         })?;
         let (group, mut conditions) = (self.slot(), Vec::new());
         for (index, directive) in directives.iter().enumerate() {
-            self.shadowable = self.variables.len();
             let code = self.directive(*directive, &directives[index + 1..])?;
             if !code.is_empty() {
                 let action =

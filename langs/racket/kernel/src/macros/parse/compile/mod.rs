@@ -33,8 +33,6 @@ pub struct Compiler<'a> {
     declared: Vec<(Syntax, ClassUse)>,
     /// Every variable in scope, the latest last.
     pub variables: Vec<Variable>,
-    /// How many of them belong to earlier patterns, and so may be shadowed.
-    shadowable: usize,
     scope: Scope,
     /// The first stands for the whole program.
     bodies: Vec<Body>,
@@ -146,7 +144,7 @@ impl<'a> Compiler<'a> {
         vocabulary: &'a Vocabulary,
         purpose: Purpose,
     ) -> Self {
-        let (declared, variables, shadowable, scope, constants, slots) = Default::default();
+        let (declared, variables, scope, constants, slots) = Default::default();
         let bodies = vec![Body::default()];
         Compiler {
             cx,
@@ -155,7 +153,6 @@ impl<'a> Compiler<'a> {
             purpose,
             declared,
             variables,
-            shadowable,
             scope,
             bodies,
             constants,
@@ -182,9 +179,9 @@ impl<'a> Compiler<'a> {
         &mut self,
         compile: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<(T, Vec<Variable>)> {
-        let (scope, count, shadowable) = (self.scope, self.variables.len(), self.shadowable);
+        let (scope, count) = (self.scope, self.variables.len());
         let result = compile(self)?;
-        (self.scope, self.shadowable) = (scope, shadowable);
+        self.scope = scope;
         Ok((result, self.variables.split_off(count)))
     }
 
@@ -203,7 +200,7 @@ impl<'a> Compiler<'a> {
         let takes_subject = self.purpose == Purpose::Class && self.scope.body == 0;
         let procedure = self.operand(Operand::Body(index));
         let (mut binders, mut captures) = (Binders::default(), Vec::new());
-        for variable in visible(&self.variables[self.scope.bound..]) {
+        for variable in &self.variables[self.scope.bound..] {
             binders.push(self.cx, &variable.name, variable.contents);
             captures.push(variable.slot);
         }
@@ -272,13 +269,4 @@ pub fn with_subject(expression: &Syntax) -> Syntax {
         "(#%with-syntax-parameters ([this-syntax (make-rename-transformer (quote-syntax subject))])
            $expression)"
     )
-}
-
-/// The variables that no later one shadows.
-pub fn visible(variables: &[Variable]) -> impl Iterator<Item = &Variable> {
-    variables.iter().enumerate().filter_map(|(index, variable)| {
-        let is_shadowed =
-            variables[index + 1..].iter().any(|later| later.name.binds_like(&variable.name));
-        (!is_shadowed).then_some(variable)
-    })
 }

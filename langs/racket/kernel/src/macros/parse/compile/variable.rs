@@ -16,7 +16,7 @@ const TERM: Contents = Contents { depth: 0, is_syntax: true };
 impl Compiler<'_> {
     pub(super) fn declare(&mut self, variable: Variable) -> Result<Slot> {
         let is_taken = |earlier: &Variable| earlier.name.binds_like(&variable.name);
-        if self.variables[self.shadowable..].iter().any(is_taken) {
+        if self.variables.iter().any(is_taken) {
             return Err(self.error(&variable.name, "duplicate attribute"));
         }
         let slot = variable.slot;

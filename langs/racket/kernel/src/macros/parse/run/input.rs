@@ -7,12 +7,12 @@ use crate::macros::parse::program::Rank;
 /// A term, or what remains of it after some items.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Cursor {
-    place: usize,
+    pub place: usize,
     pub skip: usize,
 }
 
-/// One step of a match's progress.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// One step of a match's progress. A greater one goes further.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Progress {
     /// Into a term that an expression computed.
     Computed,
@@ -104,22 +104,9 @@ impl Input {
         list.in_context_of(self.whole(start)).at(self.whole(start).span())
     }
 
-    /// The steps that lead to `cursor`.
-    pub fn progress(&self, mut cursor: Cursor) -> Vec<Progress> {
-        let mut steps = Vec::new();
-        loop {
-            let place = &self.0[cursor.place];
-            steps.extend(
-                Some(Progress::Tail(cursor.skip - place.skipped))
-                    .filter(|&it| it != Progress::Tail(0)),
-            );
-            steps.extend(place.step);
-            if cursor.place == 0 {
-                steps.reverse();
-                return steps;
-            }
-            cursor = place.from;
-        }
+    /// For each place but the first: where it was reached from, how, and the items behind.
+    pub fn arrivals(&self) -> impl Iterator<Item = (Cursor, Option<Progress>, usize)> {
+        self.0[1..].iter().map(|place| (place.from, place.step, place.skipped))
     }
 }
 

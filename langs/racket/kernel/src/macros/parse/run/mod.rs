@@ -7,6 +7,7 @@
 
 mod captures;
 mod input;
+mod progress;
 mod report;
 mod step;
 
@@ -90,6 +91,13 @@ impl Native for Class {
 
 /// A machine that is waiting for a call to return.
 struct Waiting(RefCell<Option<Box<Machine>>>);
+
+impl Waiting {
+    fn take(&self) -> runtime::Result<Box<Machine>> {
+        let message = "an expression in a pattern cannot return twice";
+        self.0.take().ok_or_else(|| Error::contract(message).who("syntax-parse"))
+    }
+}
 
 impl Native for Waiting {
     fn type_name(&self) -> &'static str {
@@ -199,12 +207,13 @@ impl Machine {
         Ok(())
     }
 
+    fn waiting(self: Box<Self>, cx: Cx<'_>) -> Value<'_> {
+        cx.native(Waiting(RefCell::new(Some(self))), &[]).value()
+    }
+
     fn run(mut self: Box<Self>, cx: Cx<'_>) -> runtime::Result<Step<'_>> {
         match self.advance(cx)? {
-            Pause::Finish(body, arguments) => {
-                let context = cx.value(Stx(self.blamed(cx).1));
-                Ok(cx.call_parameterized(&[(CURRENT_CONTEXT.value(cx), context)], body, &arguments))
-            }
+            Pause::Finish(body, arguments) => Ok(cx.tail_call(body, &arguments)),
             Pause::Compare(id, literal) => Ok(with_expander(cx, move |expander| {
                 let agrees = expander.same_binding(&id, &literal);
                 Ok(reply(move |cx| {
@@ -214,25 +223,18 @@ impl Machine {
                     self.run(cx)
                 }))
             })),
-            Pause::Call(procedure, arguments) => {
-                let waiting = cx.native(Waiting(RefCell::new(Some(self))), &[]).value();
-                Ok(cx.call_for_values_then(procedure, &arguments, &[waiting], resume))
-            }
+            Pause::Call(procedure, arguments) => Ok(cx.call_for_values_then(
+                procedure,
+                &arguments,
+                &[self.waiting(cx)],
+                |cx, state, results| {
+                    let mut machine = cx.expect::<Handle<Waiting>>(state[0])?.take()?;
+                    machine.receive(cx, results)?;
+                    machine.run(cx)
+                },
+            )),
         }
     }
-}
-
-fn resume<'v>(
-    cx: Cx<'v>,
-    state: &'v [Value<'v>],
-    results: &'v [Value<'v>],
-) -> runtime::Result<Step<'v>> {
-    let machine = cx.expect::<Handle<'v, Waiting>>(state[0])?.0.take();
-    let reentered =
-        || Error::contract("a pattern's expression cannot return twice").who("syntax-parse");
-    let mut machine = machine.ok_or_else(reentered)?;
-    machine.receive(cx, results)?;
-    machine.run(cx)
 }
 
 fn program(cx: Cx<'_>, spec: &Syntax) -> Rc<Program> {
@@ -247,15 +249,25 @@ primitives! {
     pub static PRIMITIVES in "#%macros";
 
     /// Matches `subject` against some clauses, and runs the body of the first that fits.
-    fn "%parse"(cx, spec: Stx, subject: Stx, blamed: Value<'v>, operands: &'v [Value<'v>]) -> runtime::Result<Step<'v>> {
+    fn "%parse"(cx, spec: Stx, subject: Stx, blamed: Value<'v>, operands: &'v [Value<'v>]) -> Step<'v> {
         let mut machine = Machine::new(cx, subject.0, blamed);
         machine.enter(cx, program(cx, &spec), operands.iter().copied());
-        machine.run(cx)
+        let context = (CURRENT_CONTEXT.value(cx), cx.value(Stx(machine.blamed(cx).1)));
+        cx.call_parameterized(&[context], RESUME[0].value(cx), &[machine.waiting(cx)])
     }
 
     /// A class, given the procedure that makes its operands.
     fn "%class"(cx, spec: Stx, operands: Procedure<'v>) -> Value<'v> {
         cx.native(Class(program(cx, &spec)), &[operands.value()]).value()
+    }
+}
+
+primitives! {
+    static RESUME in "#%macros";
+
+    /// Runs a machine that has been made ready.
+    fn "%syntax-parse"(cx, machine: Handle<'v, Waiting>) -> runtime::Result<Step<'v>> {
+        machine.take()?.run(cx)
     }
 }
 

@@ -6,13 +6,20 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
 use workbench::runtime::{Cx, Error};
-use workbench::{Diagnostic, Syntax};
+use workbench::{Diagnostic, Label, Syntax};
 
 use super::Machine;
-use super::input::{Cursor, Progress};
-use crate::macros::parse::program::{Builtin, Rank};
+use super::input::Cursor;
+use super::progress::{self, Paths};
+use crate::macros::parse::program::Builtin;
+
+/// How wide a term is shown.
+const WIDTH: usize = 256;
+/// How many enclosures an exception's message lists.
+const LEVELS: usize = 100;
+/// How many a diagnostic points at.
+const LABELS: usize = 3;
 use workbench::bridge::{describe, raise, raise_with_fields, syntax_of};
 
 pub struct Failure {
@@ -38,14 +45,22 @@ pub enum Expected {
 pub struct Enclosure {
     pub text: Option<Rc<str>>,
     pub role: Option<Rc<str>>,
-    /// Whether failures inside it are reported as its own.
-    pub is_opaque: bool,
+    /// The outermost one, perhaps this, that reports the failures inside it as its own.
+    pub opaque: Option<usize>,
     pub cursor: Cursor,
     pub outer: Option<usize>,
 }
 
 /// What a failure expected at each level, outermost first.
-type Stack = Vec<(Cursor, Expected)>;
+type Stack = Vec<Level>;
+
+#[derive(Clone)]
+struct Level {
+    cursor: Cursor,
+    /// The same for all cursors at one term.
+    term: usize,
+    expected: Expected,
+}
 
 fn with_role(text: &str, role: Option<&Rc<str>>) -> String {
     role.map_or_else(|| text.to_owned(), |role| format!("{text} for {role}"))
@@ -69,159 +84,112 @@ impl Machine {
             Some(name) => Diagnostic::error(&form, format!("{name}: {message}")),
             None => Diagnostic::in_form(&form, message),
         };
-        let Some(stacks) = self.cut_to_shared_term(self.furthest()) else {
+        let Some(stacks) = cut_to_shared_term(self.furthest()) else {
             return raise(cx, error("bad syntax"));
         };
-        let (cursor, _) = *stacks[0].last().expect("the shared term is on each");
-        let expected: Vec<_> = stacks.iter().filter_map(|stack| Some(&stack.last()?.1)).collect();
+        let (innermost, outer): (Vec<_>, Vec<_>) =
+            stacks.iter().filter_map(|stack| stack.split_last()).unzip();
+        let (cursor, mut within) = (innermost[0].cursor, String::new());
+        let expected: Vec<_> = innermost.iter().map(|level| &level.expected).collect();
         let term = self.input.term(cursor);
         let is_end =
             |expected: &&Expected| matches!(expected, Expected::Datum(datum) if datum.is_empty());
-        let (mut error, within) = match term.head().filter(|_| expected.iter().all(is_end)) {
-            Some(extra) => (error("unexpected term").at_part(&extra), None),
-            None => (
-                error(&prose(&expected)).at_part(&term),
-                (cursor.skip > 0).then(|| self.input.whole(cursor)),
-            ),
-        };
-        let within = within
-            .map_or_else(String::new, |whole| format!("\n  within: {}", whole.abbreviated(256)));
-
-        let outer = |stack: &Stack| -> Vec<(Cursor, String)> {
-            let described = |(cursor, expected): &(Cursor, Expected)| match expected {
-                Expected::Described(text) => Some((*cursor, text.clone())),
-                _ => None,
-            };
-            stack[..stack.len() - 1].iter().filter_map(described).collect()
-        };
-        let (mut shared, mut context) = (outer(&stacks[0]), String::new());
-        for other in stacks.iter().map(outer) {
-            let same = shared
-                .iter()
-                .zip(&other)
-                .take_while(|(a, b)| a.1 == b.1 && self.is_same_term(a.0, b.0))
-                .count();
-            if same < shared.len().max(other.len()) {
-                context = "\n   while parsing different things...".into();
-            }
-            shared.truncate(same);
-        }
-        for (cursor, text) in shared.iter().rev() {
-            let term = self.input.term(*cursor);
-            let (shown, place) =
-                (term.abbreviated(256), describe(cx, term.span()).unwrap_or_default());
-            context +=
-                &format!("\n   while parsing {text}\n    term: {shown}\n    location: {place}");
-            error = match term.span() {
-                span if span.is_none() || span == error.primary.span => {
-                    error.note(format!("while parsing {text}"))
+        let mut error = match term.head().filter(|_| expected.iter().all(is_end)) {
+            Some(extra) => error("unexpected term").at_part(&extra),
+            None => {
+                if cursor.skip > 0 {
+                    within = format!("\n  within: {}", self.input.whole(cursor).abbreviated(WIDTH));
                 }
-                span => error.label(span, format!("while parsing {text}")),
-            };
-        }
-        if !context.is_empty() {
-            context.insert_str(0, "\n  parsing context: ");
-        }
+                error(&prose(&expected)).at_part(&term)
+            }
+        };
+        let context = self.parsing_context(cx, &outer, &mut error);
         raise_with_fields(cx, error, &within, &context)
     }
 
-    /// The contexts around a failure, outermost first, up to any that is opaque.
-    fn contexts_of(&self, failure: &Failure) -> Vec<&Enclosure> {
-        let mut contexts: Vec<_> =
-            std::iter::successors(failure.context, |&index| self.contexts[index].outer)
-                .map(|index| &self.contexts[index])
-                .collect();
-        contexts.reverse();
-        contexts.truncate(
-            contexts.iter().position(|it| it.is_opaque).map_or(usize::MAX, |index| index + 1),
-        );
-        contexts
+    /// The lines that say what the failures were inside, which `error` gains as labels.
+    fn parsing_context(&self, cx: Cx<'_>, stacks: &[&[Level]], error: &mut Diagnostic) -> String {
+        let shared = stacks.iter().map(|stack| common(stacks[0], stack)).min().unwrap_or(0);
+        let mut lines = String::new();
+        if stacks.iter().any(|stack| stack.len() > shared) {
+            lines += "\n   while parsing different things...";
+        }
+        for (index, level) in stacks[0][..shared].iter().rev().take(LEVELS).enumerate() {
+            let Expected::Described(text) = &level.expected else { continue };
+            let (text, term) = (format!("while parsing {text}"), self.input.term(level.cursor));
+            let (shown, place) =
+                (term.abbreviated(WIDTH), describe(cx, term.span()).unwrap_or_default());
+            lines += &format!("\n   {text}\n    term: {shown}\n    location: {place}");
+            match term.span() {
+                _ if index >= LABELS => {}
+                span if span.is_none() || span == error.primary.span => error.notes.push(text),
+                span => error.labels.push(Label { span, text }),
+            }
+        }
+        if lines.is_empty() { lines } else { format!("\n  parsing context: {lines}") }
+    }
+
+    /// The outermost opaque enclosure of a failure, which takes the blame for it.
+    fn opaque_around(&self, failure: &Failure) -> Option<usize> {
+        self.contexts[failure.context?].opaque
     }
 
     /// The stacks of the failures that got furthest.
     fn furthest(&self) -> Vec<Stack> {
-        let reach = |failure: &Failure| {
-            let opaque = self.contexts_of(failure).pop().filter(|context| context.is_opaque);
-            self.input.progress(opaque.map_or(failure.cursor, |context| context.cursor))
+        let reach = |failure| {
+            self.opaque_around(failure).map_or(failure.cursor, |at| self.contexts[at].cursor)
         };
-        let paths: Vec<_> = self.failures.iter().map(reach).collect();
-        let mut latest = FxHashMap::default();
-        for (key, index) in paths.iter().flat_map(|path| conjuncts(path)) {
-            let known = latest.entry(key).or_insert(index);
-            *known = index.max(*known);
-        }
-        let is_latest =
-            |path: &[Progress]| conjuncts(path).all(|(key, index)| latest[&key] == index);
-        let scores: Vec<_> =
-            paths.iter().map(|path| is_latest(path).then(|| score(path))).collect();
-        let best = scores.iter().max();
-        let furthest = self.failures.iter().zip(&scores).filter(|(_, score)| Some(*score) == best);
-        furthest.map(|(failure, _)| self.stack(failure)).collect()
+        let cursors: Vec<_> = self.failures.iter().map(reach).collect();
+        let chosen = self.failures.iter().zip(progress::furthest(&self.input, &cursors));
+        let mut terms = Paths::new(&self.input, |_| false);
+        chosen
+            .filter(|(_, is_furthest)| *is_furthest)
+            .map(|(failure, _)| self.stack(failure, &mut terms))
+            .collect()
     }
 
-    fn stack(&self, failure: &Failure) -> Stack {
-        let contexts = self.contexts_of(failure);
-        let described = |context: &&Enclosure| {
-            Some((
-                context.cursor,
-                Expected::Described(with_role(context.text.as_ref()?, context.role.as_ref())),
-            ))
-        };
-        let mut stack: Stack = contexts.iter().filter_map(described).collect();
-        if !contexts.last().is_some_and(|it| it.is_opaque)
-            && !matches!(failure.expected, Expected::Nothing)
-        {
-            stack.push((failure.cursor, failure.expected.clone()));
-        }
+    fn stack(&self, failure: &Failure, terms: &mut Paths) -> Stack {
+        let opaque = self.opaque_around(failure);
+        let is_told = opaque.is_none() && !matches!(failure.expected, Expected::Nothing);
+        let own = is_told.then(|| (failure.cursor, failure.expected.clone()));
+        let around =
+            std::iter::successors(opaque.or(failure.context), |&at| self.contexts[at].outer);
+        let around = around.filter_map(|at| {
+            let Enclosure { text, role, cursor, .. } = &self.contexts[at];
+            Some((*cursor, Expected::Described(with_role(text.as_ref()?, role.as_ref()))))
+        });
+        let level = |(cursor, expected)| Level { term: terms.node(cursor), cursor, expected };
+        let mut stack: Stack = own.into_iter().chain(around).map(level).collect();
+        stack.reverse();
         stack
     }
-
-    /// Ends each stack at the deepest term that is on all of them.
-    fn cut_to_shared_term(&self, mut stacks: Vec<Stack>) -> Option<Vec<Stack>> {
-        let position =
-            |stack: &Stack, term| stack.iter().rposition(|level| self.is_same_term(level.0, term));
-        let terms = stacks.first()?.iter().rev().map(|level| level.0);
-        let term = terms
-            .into_iter()
-            .find(|&term| stacks.iter().all(|stack| position(stack, term).is_some()))?;
-        for stack in &mut stacks {
-            stack.truncate(position(stack, term)? + 1);
-        }
-        Some(stacks)
-    }
-
-    fn is_same_term(&self, a: Cursor, b: Cursor) -> bool {
-        let path = |cursor| {
-            let mut path = self.input.progress(cursor);
-            path.retain(|step| !matches!(step, Progress::Ranked(_)));
-            score(&path)
-        };
-        a == b || path(a) == path(b)
-    }
 }
 
-/// Each conjunct on a path: the path to its group and the group, and then its index.
-fn conjuncts(path: &[Progress]) -> impl Iterator<Item = ((&[Progress], usize), usize)> {
-    path.iter().enumerate().filter_map(|(at, step)| match *step {
-        Progress::Ranked(Rank::Conjunct { group, index }) => Some(((&path[..at], group), index)),
-        _ => None,
-    })
+/// How many enclosures two stacks start with that are the same.
+fn common(a: &[Level], b: &[Level]) -> usize {
+    let same = |(a, b): &(&Level, &Level)| match (&a.expected, &b.expected) {
+        (Expected::Described(first), Expected::Described(second)) => {
+            a.term == b.term && first == second
+        }
+        _ => false,
+    };
+    a.iter().zip(b).take_while(same).count()
 }
 
-/// A key that is greater for a path that got further.
-fn score(path: &[Progress]) -> Vec<(u8, usize)> {
-    let mut score = Vec::new();
-    for step in path {
-        match (*step, score.last_mut()) {
-            (Progress::Ranked(Rank::Conjunct { .. }), _) => {}
-            (Progress::Computed, _) => score.push((0, 0)),
-            (Progress::Head, _) => score.push((1, 0)),
-            (Progress::Tail(count), Some((2, earlier))) => *earlier += count,
-            (Progress::Tail(count), _) => score.push((2, count)),
-            (Progress::Ranked(Rank::Post), _) => score.push((3, 0)),
-        }
+/// Ends each stack at the deepest term that is on all of them.
+fn cut_to_shared_term(mut stacks: Vec<Stack>) -> Option<Vec<Stack>> {
+    let position = |stack: &Stack, term| stack.iter().rposition(|level| level.term == term);
+    let mut terms = stacks.first()?.iter().rev().map(|level| level.term);
+    let term = terms.find(|&term| stacks.iter().all(|stack| position(stack, term).is_some()))?;
+    for stack in &mut stacks {
+        stack.truncate(position(stack, term)? + 1);
     }
-    score
+    // If one failure can only name its class, the details of the others inside it would mislead.
+    let shortest = stacks.iter().min_by_key(|stack| stack.len())?.clone();
+    for stack in stacks.iter_mut().filter(|stack| common(&shortest, stack) == shortest.len()) {
+        stack.truncate(shortest.len());
+    }
+    Some(stacks)
 }
 
 /// All that was expected at one term, as a sentence.

@@ -9,7 +9,7 @@ use workbench::{Kind, Span, Syntax};
 use super::captures::Held;
 use super::input::Progress;
 use super::report::{Enclosure, Expected};
-use super::{Class, CutMark, Machine, Pause, Saved};
+use super::{Class, CutMark, Machine, Pause, Saved, State};
 use crate::macros::parse::program::{Builtin, Callback, Limit, Offset, Op, Program, Slot, Text};
 use workbench::bridge::{Stx, syntax_of, to_syntax};
 
@@ -146,7 +146,11 @@ impl Machine {
             }
             Op::Enough(limit, first) => {
                 let more = || {
-                    if first.is_some() { Expected::More(first.clone()) } else { Expected::Nothing }
+                    if first.is_some() && self.input.is_end(cursor) {
+                        Expected::More(first.clone())
+                    } else {
+                        Expected::Nothing
+                    }
                 };
                 let count = self.slots.count(self.at(limit.counter));
                 return require(count >= limit.bound, || {
@@ -156,7 +160,7 @@ impl Machine {
 
             Op::Choice(offset) => {
                 let next = self.state.next.wrapping_add_signed(*offset);
-                self.choices.push((super::State { next, ..self.state }, self.slots.mark()));
+                self.choices.push((State { next, ..self.state }, self.slots.mark()));
             }
             Op::Jump(offset) => self.jump_if(true, *offset),
             Op::JumpAtEnd(offset) => self.jump_if(self.input.is_end(cursor), *offset),
@@ -228,7 +232,7 @@ impl Machine {
     }
 
     fn save_outer(&mut self) {
-        let super::State { frame, next, context, .. } = self.state;
+        let State { frame, next, context, .. } = self.state;
         self.push(Saved::Outer { frame, next, context });
     }
 
@@ -238,7 +242,9 @@ impl Machine {
         let (text, cursor, outer) =
             (self.words(cx, Some(text)), self.state.cursor, self.state.context);
         self.state.context = Some(self.contexts.len());
-        self.contexts.push(Enclosure { text, role, is_opaque, cursor, outer });
+        let opaque = outer.and_then(|outer| self.contexts[outer].opaque);
+        let opaque = opaque.or(self.state.context.filter(|_| is_opaque));
+        self.contexts.push(Enclosure { text, role, opaque, cursor, outer });
     }
 
     fn bind_rest(&mut self, test: Option<Builtin>, at_least: usize, slot: Slot, skip: Offset) {
