@@ -43,7 +43,7 @@ fn faults_are_told_from_symbols() {
 fn every_finite_float_reads_back_and_survives_being_made_exact() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..2000 {
-        let float = Number::Float(f64::from_bits(random.u64(1..) >> random.u32(..3) * 6));
+        let float = Number::Float(f64::from_bits(random.u64(1..) >> (random.u32(..3) * 6)));
         if let Some(exact) = float.to_exact() {
             assert_eq!(Number::parse(&float.to_string(), 10).as_ref(), Ok(&float));
             assert_eq!(exact.exact_if(false), float);

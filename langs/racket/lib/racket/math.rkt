@@ -27,7 +27,7 @@
 
 (define (sinh z)
   (check 'sinh number? z)
-  (if (zero? z) z (/ (- (exp z) (exp (- z))) 2)))
+  (if (zero? z) z (%sinh (exact->inexact z))))
 
 (define (cosh z)
   (check 'cosh number? z)

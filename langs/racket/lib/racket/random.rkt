@@ -35,9 +35,9 @@
   (define chosen (make-vector count))
   (define seen
     (for/last ([item items] [n (in-naturals 1)])
-      (define place (if (<= n count) (- n 1) (random n generator)))
-      (when (< place count)
-        (vector-set! chosen place item))
+      (cond
+        [(<= n count) (vector-set! chosen (- n 1) item)]
+        [(< (random n generator) count) (vector-set! chosen (random count generator) item)])
       n))
   (unless (and seen (>= seen count))
     (raise-argument-error 'random-sample "integer less than or equal to sequence length"

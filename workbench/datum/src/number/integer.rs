@@ -31,6 +31,10 @@ impl Number {
             _ if divisor.is_zero() => return Err(ArithmeticError::DivisionByZero),
             (Int(0), _) | (_, Int(1 | -1)) => Int(0),
             (Int(x), Int(y)) => Int(x % y),
+            // Adding zero turns a negative zero into a positive one.
+            (Float(_), _) | (_, Float(_)) if self.to_f64().is_finite() => {
+                Float(self.to_f64() % divisor.to_f64() + 0.0)
+            }
             _ => Number::from(&*self.integer() % &*divisor.integer())
                 .exact_if(self.is_exact() && divisor.is_exact()),
         })

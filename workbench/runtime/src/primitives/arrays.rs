@@ -65,14 +65,9 @@ pub(crate) fn make<'v, T: Item>(
 
 /// The element at an index.
 #[inline]
-pub(crate) fn get<'v, T: Item>(cx: Cx<'v>, array: Array<'v, T>, index: Index<'v>) -> Result<T> {
+pub(crate) fn get<'v, T: Item>(cx: Cx<'v>, array: Array<'v, T>, index: Value<'v>) -> Result<T> {
+    let index = index_into(cx, array.value(), index)?;
     array.get(index.at).ok_or_else(|| out_of_range(cx, T::ARRAY, array.value(), index, array.len()))
-}
-
-/// As [`get`], for the primitives that show the array when the index is of the wrong type.
-#[inline]
-pub(crate) fn get_at<'v, T: Item>(cx: Cx<'v>, array: Array<'v, T>, index: Value<'v>) -> Result<T> {
-    get(cx, array, index_into(cx, array.value(), index)?)
 }
 
 /// Converts the second argument to an index, or else shows the first.
@@ -92,10 +87,11 @@ pub(crate) fn index_into<'v>(
 pub(crate) fn set<'v, T: Item>(
     cx: Cx<'v>,
     array: Value<'v>,
-    index: Index<'v>,
+    index: Value<'v>,
     item: T,
 ) -> Result<()> {
     let cells = mutable(cx, array)?;
+    let index = index_into(cx, array, index)?;
     let cell = cells.get(index.at);
     cell.ok_or_else(|| out_of_range(cx, T::ARRAY, array, index, cells.len()))?.set(item);
     Ok(())

@@ -59,7 +59,8 @@
 (define (untag argument tag valid? expected)
   (cond
     [(valid? argument) (values argument #f)]
-    [(and (list? argument) (= (length argument) 2) (eq? (car argument) tag) (valid? (cadr argument)))
+    [(and (list? argument) (= (length argument) 2)
+          (eq? (car argument) tag) (valid? (cadr argument)))
      (values (cadr argument) #t)]
     [else (raise-argument-error '~r expected argument)]))
 

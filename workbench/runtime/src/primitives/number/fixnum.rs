@@ -208,12 +208,12 @@ primitives! {
     }
 
     /// One item of an fxvector.
-    fn "fxvector-ref"(cx, vector: FxVector<'v>, index: Index<'v>) -> Result<i64> {
+    fn "fxvector-ref"(cx, vector: FxVector<'v>, index: Value<'v>) -> Result<i64> {
         arrays::get(cx, vector, index)
     }
 
     /// Changes one item of an fxvector.
-    fn "fxvector-set!"(cx, vector: Value<'v>, index: Index<'v>, item: i64) -> Result<()> {
+    fn "fxvector-set!"(cx, vector: Value<'v>, index: Value<'v>, item: i64) -> Result<()> {
         arrays::set(cx, vector, index, item)
     }
 

@@ -195,12 +195,12 @@ primitives! {
     }
 
     /// One item of an flvector.
-    fn "flvector-ref"(cx, vector: FlVector<'v>, index: Index<'v>) -> Result<f64> {
+    fn "flvector-ref"(cx, vector: FlVector<'v>, index: Value<'v>) -> Result<f64> {
         arrays::get(cx, vector, index)
     }
 
     /// Changes one item of an flvector.
-    fn "flvector-set!"(cx, vector: Value<'v>, index: Index<'v>, item: f64) -> Result<()> {
+    fn "flvector-set!"(cx, vector: Value<'v>, index: Value<'v>, item: f64) -> Result<()> {
         arrays::set(cx, vector, index, item)
     }
 

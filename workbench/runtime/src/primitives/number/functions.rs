@@ -118,6 +118,11 @@ primitives! {
 primitives! {
     pub static INTERNAL in "#%internal";
 
+    /// The hyperbolic sine of a float.
+    fn "%sinh"(_, x: f64) -> f64 {
+        x.sinh()
+    }
+
     /// The hyperbolic tangent of a float.
     fn "%tanh"(_, x: f64) -> f64 {
         x.tanh()

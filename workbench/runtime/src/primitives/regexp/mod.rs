@@ -86,12 +86,14 @@ primitives! {
 
     /// A pattern for bytes, in the syntax of `#rx`.
     fn "byte-regexp"(cx, text: Bytes<'v>, handler: Option<Value<'v>>) -> Result<Step<'v>> {
-        make(cx, RegexpLiteral { pattern: text.iter().collect(), perl: false, bytes: true }, handler)
+        let pattern = text.iter().collect();
+        make(cx, RegexpLiteral { pattern, perl: false, bytes: true }, handler)
     }
 
     /// A pattern for bytes, in the syntax of `#px`.
     fn "byte-pregexp"(cx, text: Bytes<'v>, handler: Option<Value<'v>>) -> Result<Step<'v>> {
-        make(cx, RegexpLiteral { pattern: text.iter().collect(), perl: true, bytes: true }, handler)
+        let pattern = text.iter().collect();
+        make(cx, RegexpLiteral { pattern, perl: true, bytes: true }, handler)
     }
 
     /// Whether a value is a pattern for characters.
@@ -118,7 +120,7 @@ primitives! {
     fn "regexp-max-lookbehind"(cx, regexp: Value<'v>) -> Result<usize> {
         match regexp.downcast::<Regexp>() {
             Some(_) => Ok(matcher(cx, regexp)?.pattern.lookbehind),
-            None => Err(cx.wrong_type("(or/c regexp? byte-regexp?)", regexp)),
+            None => Err(cx.wrong_type("(or regexp? byte-regexp?)", regexp)),
         }
     }
 
@@ -196,7 +198,7 @@ fn decoded<'v>(cx: Cx<'v>, bytes: &[u8], textual: bool) -> Value<'v> {
 
 fn quote<'v>(cx: Cx<'v>, text: Value<'v>, special: &[u8], around: [&str; 2]) -> Result<Value<'v>> {
     let mut quoted = Vec::from(around[0]);
-    for byte in encoded(text).ok_or_else(|| cx.wrong_type("(or/c bytes? string?)", text))? {
+    for byte in encoded(text).ok_or_else(|| cx.wrong_type("(or/c string? bytes?)", text))? {
         quoted.extend(special.contains(&byte).then_some(b'\\'));
         quoted.push(byte);
     }

@@ -20,7 +20,7 @@ primitives! {
         copy: Option<Value<'v>>, prefix: Option<Bytes<'v>>
     ) -> Result<Value<'v>> {
         let search = Search::new(cx, pattern, input, Bounds { start, end, prefix })?;
-        search.first(Report::Text, Take::Always, copy, None).map(|[found, _]| found)
+        search.first(Report::Text, Take::Always, copy)
     }
 
     /// Whether there is a match.
@@ -29,7 +29,7 @@ primitives! {
         copy: Option<Value<'v>>, prefix: Option<Bytes<'v>>
     ) -> Result<Value<'v>> {
         let search = Search::new(cx, pattern, input, Bounds { start, end, prefix })?;
-        search.first(Report::Truth, Take::Always, copy, None).map(|[found, _]| found)
+        search.first(Report::Truth, Take::Always, copy)
     }
 
     /// Where the first match and its groups are, or `#f`.
@@ -38,7 +38,7 @@ primitives! {
         copy: Option<Value<'v>>, prefix: Option<Bytes<'v>>
     ) -> Result<Value<'v>> {
         let search = Search::new(cx, pattern, input, Bounds { start, end, prefix })?;
-        search.first(Report::Positions, Take::Always, copy, None).map(|[found, _]| found)
+        search.first(Report::Positions, Take::Always, copy)
     }
 
     /// As `regexp-match`, with the last bytes up to the end of the match.
@@ -47,7 +47,7 @@ primitives! {
         copy: Option<Value<'v>>, prefix: Option<Bytes<'v>>, count: Option<usize>
     ) -> Result<Step<'v>> {
         let search = Search::new(cx, pattern, input, Bounds { start, end, prefix })?;
-        search.first(Report::Text, Take::Always, copy, count.or(Some(1))).map(|both| cx.values(&both))
+        search.first_with_end(Report::Text, Take::Always, copy, count)
     }
 
     /// As `regexp-match-positions`, with the last bytes up to the end of the match.
@@ -56,7 +56,7 @@ primitives! {
         copy: Option<Value<'v>>, prefix: Option<Bytes<'v>>, count: Option<usize>
     ) -> Result<Step<'v>> {
         let search = Search::new(cx, pattern, input, Bounds { start, end, prefix })?;
-        search.first(Report::Positions, Take::Always, copy, count.or(Some(1))).map(|both| cx.values(&both))
+        search.first_with_end(Report::Positions, Take::Always, copy, count)
     }
 
     /// As `regexp-match` on a port, but reads nothing if there is no match.
@@ -65,7 +65,7 @@ primitives! {
         copy: Option<Value<'v>>, prefix: Option<Bytes<'v>>
     ) -> Result<Value<'v>> {
         let search = Search::new(cx, pattern, input.value(), Bounds { start, end, prefix })?;
-        search.first(Report::Text, Take::OnSuccess, copy, None).map(|[found, _]| found)
+        search.first(Report::Text, Take::OnSuccess, copy)
     }
 
     /// As `regexp-match` on a port, but reads nothing.
@@ -74,7 +74,7 @@ primitives! {
         _: Option<Value<'v>>, prefix: Option<Bytes<'v>>
     ) -> Result<Value<'v>> {
         let search = Search::new(cx, pattern, input.value(), Bounds { start, end, prefix })?;
-        search.first(Report::Text, Take::Never, None, None).map(|[found, _]| found)
+        search.first(Report::Text, Take::Never, None)
     }
 
     /// As `regexp-match-positions` on a port, but reads nothing.
@@ -83,7 +83,7 @@ primitives! {
         _: Option<Value<'v>>, prefix: Option<Bytes<'v>>
     ) -> Result<Value<'v>> {
         let search = Search::new(cx, pattern, input.value(), Bounds { start, end, prefix })?;
-        search.first(Report::Positions, Take::Never, None, None).map(|[found, _]| found)
+        search.first(Report::Positions, Take::Never, None)
     }
 
     /// As `regexp-match-positions/end` on a port, but reads nothing.
@@ -92,7 +92,7 @@ primitives! {
         _: Option<Value<'v>>, prefix: Option<Bytes<'v>>, count: Option<usize>
     ) -> Result<Step<'v>> {
         let search = Search::new(cx, pattern, input.value(), Bounds { start, end, prefix })?;
-        search.first(Report::Positions, Take::Never, None, count.or(Some(1))).map(|both| cx.values(&both))
+        search.first_with_end(Report::Positions, Take::Never, None, count)
     }
 
     /// Whether the first match is the whole input.
@@ -194,8 +194,22 @@ impl<'v> Search<'v> {
         Ok(Search { cx, subject: Subject::new(cx, &matcher, input, bounds)?, matcher })
     }
 
+    fn first(&self, report: Report, take: Take, copy: Option<Value<'v>>) -> Result<Value<'v>> {
+        self.run(report, take, copy, None).map(|[found, _]| found)
+    }
+
+    fn first_with_end(
+        &self,
+        report: Report,
+        take: Take,
+        copy: Option<Value<'v>>,
+        count: Option<usize>,
+    ) -> Result<Step<'v>> {
+        Ok(self.cx.values(&self.run(report, take, copy, count.or(Some(1)))?))
+    }
+
     /// The first match and its `last` bytes. What comes before it is written to `copy`.
-    fn first(
+    fn run(
         &self,
         report: Report,
         take: Take,
@@ -207,24 +221,29 @@ impl<'v> Search<'v> {
             Output::of(cx, port).ok_or_else(|| cx.wrong_type("(or/c #f output-port?)", port))
         };
         let copy = copy.and_then(Value::if_true).map(output).transpose()?;
+        let passed = |window: &Window<'_>, Range { start, end }| {
+            (copy.map(|_| window.bytes[window.origin..start].to_vec()).unwrap_or_default(), end)
+        };
         let found = subject.find(cx, matcher, report != Report::Truth, |window, found| {
             let found = found?;
             let through = &window.bytes[..found.whole().end];
             let last = last.map(|count| cx.bytes(&through[through.len().saturating_sub(count)..]));
-            Some((found.whole(), [report.groups(cx, window, &found), cx.value(last)]))
+            let results = [report.groups(cx, window, &found), cx.value(last)];
+            Some((passed(window, found.whole()), results))
         })?;
-        let (passed, results) = match found {
+        let ((skipped, end), results) = match found {
             Some(found) => found,
             None if take == Take::Always && (copy.is_some() || subject.port().is_some()) => {
-                let end = subject.whole(cx, |window| window.bytes.len())?;
-                (end..end, [Value::FALSE; 2])
+                let all =
+                    |window: &Window<'_>| passed(window, window.bytes.len()..window.bytes.len());
+                (subject.whole(cx, all)?, [Value::FALSE; 2])
             }
             None => return Ok([Value::FALSE; 2]),
         };
         if let Some(copy) = copy {
-            copy.write(cx, &subject.before(cx, passed.start)?)?;
+            copy.write(cx, &skipped)?;
         }
-        self.take(take, passed.end);
+        self.take(take, end);
         Ok(results)
     }
 

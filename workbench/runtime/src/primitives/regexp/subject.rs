@@ -122,7 +122,8 @@ impl<'v> Subject<'v> {
             });
         }
         let base = match self.source {
-            Source::String(string) if !self.textual => {
+            // As in Racket, the characters before a long range count as one byte each.
+            Source::String(string) if !self.textual && self.range.len() <= SHORT => {
                 string.range(0..start).map(char::len_utf8).sum()
             }
             _ => start,
@@ -175,16 +176,6 @@ impl<'v> Subject<'v> {
     /// How many bytes of a port come before `offset` in a window.
     pub fn port_offset(&self, offset: usize) -> usize {
         self.range.start.saturating_add(offset - self.prefix.len())
-    }
-
-    /// Everything before `offset` in a window, from the very start of the input.
-    pub fn before(&self, cx: Cx<'v>, offset: usize) -> Result<Vec<u8>> {
-        let Some(port) = self.port() else {
-            let [margin, _] = self.margins();
-            return self
-                .whole(cx, |window| [&margin, &window.bytes[window.origin..offset]].concat());
-        };
-        port.peek(cx, |ahead, _| Some(ahead[..ahead.len().min(self.port_offset(offset))].to_vec()))
     }
 }
 

@@ -37,21 +37,24 @@ impl Display for Spelling<'_> {
         let part = |node| Spelling { node, ..*self };
         let groupless = Spelling { form: Form::Groupless, ..*self };
         match (self.node, self.form) {
-            (Node::Sequence(nodes), _) => nodes.iter().try_for_each(|node| part(node).fmt(f)),
+            (Node::Sequence(nodes), _) => nodes.iter().try_for_each(|node| match node {
+                Node::Choice(_) => part(node).grouped().fmt(f),
+                _ => part(node).fmt(f),
+            }),
             (Node::Choice(nodes), _) => {
                 let branches: Vec<String> = nodes.iter().map(|it| part(it).to_string()).collect();
-                write!(f, "(?:{})", branches.join("|"))
+                f.write_str(&branches.join("|"))
             }
             (Node::Repeat { body, min, max: Some(max), .. }, _) if max < min => {
-                write!(f, "(?!){}", part(body))
+                write!(f, "(?!){}", part(body).grouped())
             }
             (Node::Repeat { body, min, max, greedy }, form) => {
                 // The library refuses to repeat a bare assertion, but accepts it as an option.
                 match (min, max, greedy) {
                     (0, Some(1), true) => return write!(f, "(?:{}|)", part(body)),
                     (0, Some(1), false) => return write!(f, "(?:|{})", part(body)),
-                    (_, Some(max), _) => write!(f, "(?:{}){{{min},{max}}}", part(body))?,
-                    (_, None, _) => write!(f, "(?:{}){{{min},}}", part(body))?,
+                    (_, Some(max), _) => write!(f, "{}{{{min},{max}}}", part(body).grouped())?,
+                    (_, None, _) => write!(f, "{}{{{min},}}", part(body).grouped())?,
                 }
                 match (greedy, form) {
                     (false, _) => f.write_char('?'),
@@ -61,11 +64,11 @@ impl Display for Spelling<'_> {
                 }
             }
             (Node::Capture(body), Form::Exact) => write!(f, "({})", part(body)),
-            (Node::Capture(body), _) => part(body).fmt(f),
+            (Node::Capture(body), _) => part(body).grouped().fmt(f),
             (Node::Atomic(body), _) => write!(f, "(?>{})", part(body)),
             (Node::Anchor(Anchor::Start), _) => f.write_str(r"\A"),
             (Node::Look { body, behind: false, .. }, Form::Probe) => {
-                write!(f, "(?:{}{AT_END}|{groupless})", part(body))
+                write!(f, "(?:{}{AT_END}|{groupless})", part(body).grouped())
             }
             (_, Form::Probe) => write!(f, "(?:{AT_END}|{groupless})"),
             (Node::Look { body, behind, negated }, _) => {
@@ -106,6 +109,14 @@ impl Display for Spelling<'_> {
 }
 
 impl Spelling<'_> {
+    /// As one unit. The library limits nesting, so this adds no brackets to those of a group.
+    fn grouped(self) -> impl Display {
+        fmt::from_fn(move |f| match self.node {
+            Node::Capture(_) | Node::Atomic(_) => self.fmt(f),
+            _ => write!(f, "(?:{self})"),
+        })
+    }
+
     fn set(&self, f: &mut fmt::Formatter<'_>, set: &Set) -> fmt::Result {
         let escaped = |c: char| {
             fmt::from_fn(move |f| match u32::from(c) {

@@ -93,13 +93,15 @@ primitives! {
 
     /// The byte at an index.
     fn "bytes-ref"(cx, bytes: Bytes<'v>, index: Value<'v>) -> Result<u8> {
-        arrays::get_at(cx, bytes, index)
+        arrays::get(cx, bytes, index)
     }
 
     /// Changes the byte at an index.
-    fn "bytes-set!"(cx, bytes: Value<'v>, index: Index<'v>, byte: Value<'v>) -> Result<()> {
-        let invalid = || Error::contract(format!("invalid value {}", printer::error_text(cx, byte)));
-        arrays::set(cx, bytes, index, u8::from_value(byte).ok_or_else(invalid)?)
+    fn "bytes-set!"(cx, bytes: Value<'v>, index: Value<'v>, byte: Value<'v>) -> Result<()> {
+        let byte = u8::from_value(byte).ok_or_else(|| {
+            Error::contract(format!("invalid value {}", printer::error_text(cx, byte)))
+        })?;
+        arrays::set(cx, bytes, index, byte)
     }
 
     /// Whether byte strings are all equal.

@@ -3,6 +3,8 @@
 //! Rust has Unicode's full mappings, in which one character may become several. The simple
 //! mappings, title case and case folding follow from those, with a few exceptions.
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use super::chars::category;
 
 /// The simple upper-case mapping.
@@ -55,11 +57,13 @@ pub(super) fn fold_fully(c: char) -> impl Iterator<Item = char> {
 /// Capitalises the first cased letter of each word, and lowers the others.
 pub(super) fn title_words(text: &str) -> String {
     let mut titled = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some((start, first)) = rest.char_indices().find(|&(_, c)| is_cased(c)) {
-        titled.push_str(&rest[..start]);
-        let word = &rest[start..];
-        let (word, after) = word.split_at(word.find(|c| !continues_word(c)).unwrap_or(word.len()));
+    for word in text.split_word_bounds() {
+        let Some((start, first)) = word.char_indices().find(|&(_, c)| is_cased(c)) else {
+            titled.push_str(word);
+            continue;
+        };
+        let (uncased, word) = word.split_at(start);
+        titled.push_str(uncased);
         match first.to_uppercase() {
             mut full if full.len() > 1 && category(title(first)) != "Lt" => {
                 titled.extend(full.next());
@@ -69,20 +73,12 @@ pub(super) fn title_words(text: &str) -> String {
         }
         // Lowering the whole word gives a final sigma its own form.
         titled.extend(word.to_lowercase().chars().skip(first.to_lowercase().len()));
-        rest = after;
     }
-    titled + rest
+    titled
 }
 
 fn is_cased(c: char) -> bool {
     c.is_lowercase() || c.is_uppercase() || category(c) == "Lt"
-}
-
-fn continues_word(c: char) -> bool {
-    c.is_alphanumeric()
-        || matches!(c, '\'' | '’' | '.' | ':' | '·' | '_')
-        || matches!(category(c), "Mn" | "Me" | "Cf")
-        || is_cased(c)
 }
 
 fn offset(c: char, distance: u32) -> char {

@@ -79,11 +79,11 @@ primitives! {
 
     /// The character at an index.
     fn "string-ref"(cx, string: Str<'v>, index: Value<'v>) -> Result<char> {
-        arrays::get_at(cx, string, index)
+        arrays::get(cx, string, index)
     }
 
     /// Changes the character at an index.
-    fn "string-set!"(cx, string: Value<'v>, index: Index<'v>, c: char) -> Result<()> {
+    fn "string-set!"(cx, string: Value<'v>, index: Value<'v>, c: char) -> Result<()> {
         arrays::set(cx, string, index, c)
     }
 

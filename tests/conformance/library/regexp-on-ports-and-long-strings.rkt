@@ -1,0 +1,25 @@
+;; A search looks at no more of its input than it needs.
+#lang racket/base
+(define-values (in out) (make-pipe))
+(void (write-string "GET /index 42\nrest" out))
+(regexp-match #px"^(\\w+) (\\S+) (\\d+)\n" in)
+(regexp-try-match #rx"^x" in)
+(regexp-match-peek #rx"e." in)
+(close-output-port out)
+(let ([skipped (open-output-string)])
+  (list (regexp-match #rx"t" in 0 #f skipped) (get-output-string skipped) (read-char in)))
+
+(define text (apply string-append (for/list ([n (in-range 3000)]) (format "é~a + (x) " n))))
+(let loop ([at 0] [tokens 0])
+  (define found (regexp-match-positions #px"^\\s*(?:é\\d+|[a-z]+(?=\\))|[+()])" text at))
+  (if found (loop (cdar found) (add1 tokens)) (list at tokens)))
+(regexp-match #px"é2999.*?\\)" text)
+(regexp-match-positions #px"(\\d)\\1{3}" text 20000)
+
+(regexp-match* #rx"|a" "aa")
+(regexp-replace* #px"\\b" "né cd" "|")
+(regexp-match* #px"(\\d)(x)?" "1x-2" #:match-select cdr #:gap-select? #t)
+(regexp-match-positions #rx"(?<=(a))b" "b" 0 #f #f #"a")
+(regexp-match #rx#"[\200-\377]+" "aé")
+(for/list ([source '("(" "[z-a]" "(a*)*" "\\q" "(?<=a+)" "\\p{Foo}")])
+  (pregexp source values))
