@@ -16,9 +16,9 @@ fn find(directory: &str) -> Vec<Case> {
     Case::find(&root().join(directory)).unwrap()
 }
 
-/// Files with no expected output define languages. Tally has a command and a test of its own.
+/// Files with no expected output define languages. A crate has a command and a test of its own.
 fn examples() -> Vec<Case> {
-    let is_ours = |case: &Case| !case.path().starts_with(root().join("examples/tally"));
+    let is_ours = |case: &Case| !case.path().parent().is_some_and(|it| it.ends_with("programs"));
     find("examples").into_iter().filter(|case| !case.is_new() && is_ours(case)).collect()
 }
 

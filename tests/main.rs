@@ -4,6 +4,7 @@ mod cli;
 mod conformance;
 mod docs;
 mod names;
+mod notations;
 mod shell;
 
 use std::path::Path;

@@ -31,12 +31,21 @@ pub fn update_snapshots(filter: &str) -> Result<()> {
 /// Builds `wb` and returns its path.
 pub fn build_wb(release: bool) -> Result<PathBuf> {
     succeed(cargo().args(["build", "--package", "wb"]).args(release.then_some("--release")))?;
+    executable(release, "wb")
+}
 
+/// Builds an optimised example of a package, and returns its path.
+pub fn build_example(package: &str, name: &str) -> Result<PathBuf> {
+    succeed(cargo().args(["build", "--release", "--package", package, "--example", name]))?;
+    executable(true, &format!("examples/{name}"))
+}
+
+fn executable(release: bool, name: &str) -> Result<PathBuf> {
     // This program is `TARGET/debug/xtask`, wherever the target directory is.
     let mut path = env::current_exe()?;
     path.pop();
     path.set_file_name(if release { "release" } else { "debug" });
-    Ok(path.join("wb").with_extension(env::consts::EXE_EXTENSION))
+    Ok(path.join(name).with_extension(env::consts::EXE_EXTENSION))
 }
 
 /// Runs `command`, which must succeed.

@@ -4,6 +4,7 @@
 //! programs, [`trial`] runs them and [`report`] prints the result. A new benchmark needs only
 //! an entry in the first, and perhaps a generator in the second.
 
+mod parsing;
 mod programs;
 mod report;
 mod stopwatch;
@@ -56,7 +57,8 @@ pub fn run(options: &Options) -> Result<()> {
         suite.workloads.retain(|workload| selected(workload.name.clone()));
         !suite.workloads.is_empty()
     });
-    ensure!(!suites.is_empty(), "no workload matches");
+    let parsing = project::is_selected(parsing::NAME, &options.filters) && !options.no_peer;
+    ensure!(parsing || !suites.is_empty(), "no workload matches");
 
     if let Some(directory) = &options.write {
         for suite in &suites {
@@ -89,6 +91,9 @@ pub fn run(options: &Options) -> Result<()> {
             table.add(&workload.name, figures);
         }
         missed += table.finish();
+    }
+    if parsing {
+        missed += parsing::run(&wb)?;
     }
     ensure!(failed == 0, "{failed} workloads failed");
     ensure!(missed == 0 || !options.check, "{missed} targets were missed");

@@ -92,11 +92,11 @@ fn geometric_mean(ratios: Vec<f64>) -> Option<f64> {
 }
 
 /// About three significant digits, which is all that a timing has.
-fn rounded(figure: f64) -> String {
+pub fn rounded(figure: f64) -> String {
     let decimals = usize::from(figure < 100.0) + usize::from(figure < 10.0);
     format!("{figure:.decimals$}")
 }
 
-fn print_row(name: &str, cells: [impl AsRef<str>; 6]) {
+pub fn print_row(name: &str, cells: [impl AsRef<str>; 6]) {
     println!("| {name:18} |{}", cells.map(|cell| format!(" {:>11} |", cell.as_ref())).concat());
 }

@@ -1,0 +1,3 @@
+#lang racket/base
+(require br/macro)
+(provide (all-from-out br/macro))
