@@ -1,8 +1,10 @@
 //! Tests of the whole product, as its users meet it.
 
+mod cache;
 mod cli;
 mod conformance;
 mod docs;
+mod engine;
 mod names;
 mod notations;
 mod shell;

@@ -100,10 +100,11 @@ impl fmt::Debug for Symbol {
 /// An uninterned symbol has no identity outside the process, so it cannot be stored.
 impl Serialize for Symbol {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if !self.is_interned() {
+        let entry = &ENTRIES[self.index()];
+        if !entry.interned {
             return Err(serde::ser::Error::custom("an uninterned symbol cannot be stored"));
         }
-        serializer.serialize_str(self.as_str())
+        serializer.serialize_str(&entry.name)
     }
 }
 

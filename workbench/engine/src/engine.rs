@@ -9,6 +9,7 @@ use wb_runtime::host::{Host, SystemHost};
 use wb_syntax::{Diagnostic, Parse, Report, ScopeTable, Source, Syntax};
 
 use crate::Language;
+use crate::cache::Cache;
 use crate::driver::Core;
 
 /// Reads, expands and runs modules. It belongs to one thread, and shares nothing with another.
@@ -181,6 +182,7 @@ impl Engine {
         self.scopes.swap_with_current();
         let result = work(&self.core, &mut self.expander);
         let flushed = self.core.flush();
+        self.core.cache.iter().for_each(Cache::finish);
         self.scopes.swap_with_current();
         result.and_then(|value| flushed.map(|()| value)).map_err(|mut error| {
             let others = std::mem::take(&mut error.others);

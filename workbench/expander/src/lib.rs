@@ -27,7 +27,7 @@ mod top_level;
 use std::rc::Rc;
 
 pub use binding::{Binding, Global};
-use binding::{Homes, Locals};
+use binding::{Homes, Locals, Recent};
 pub use core_form::CoreForm;
 pub use driver::Driver;
 pub use emit::Code;
@@ -63,6 +63,7 @@ pub struct Expander {
     submodules: FxHashMap<ModuleName, Vec<ModuleName>>,
     homes: Homes,
     locals: Locals,
+    recent: Recent,
     library_macros: FxHashMap<Variable, CompileTimeValue>,
     scope_names: store::ScopeNames,
     steps: StepLog,
@@ -103,6 +104,7 @@ impl Expander {
             submodules: FxHashMap::default(),
             homes,
             locals: Locals::default(),
+            recent: Recent::default(),
             library_macros: FxHashMap::default(),
             scope_names: store::ScopeNames::default(),
             steps: StepLog::default(),

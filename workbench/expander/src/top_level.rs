@@ -60,7 +60,7 @@ impl Expander {
     pub fn top_level(&mut self, anchor: Option<&Syntax>) -> TopLevel {
         let name = ModuleName::numbered(crate::module::TOP_LEVEL, self.next_serial());
         let home = self.homes.open(name, ModuleKind::TopLevel);
-        let seen = anchor.into_iter().flat_map(|anchor| anchor.scopes().module_scopes());
+        let seen = anchor.into_iter().flat_map(|anchor| anchor.scopes().module_scopes().iter());
         let scopes = seen.fold(home.scopes(), ScopeSet::with);
         let declarations =
             RefCell::new(Declarations { module_scopes: scopes, ..Declarations::default() });

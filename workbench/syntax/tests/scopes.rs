@@ -30,9 +30,7 @@ fn sets_agree_with_a_model() {
             _ => (a.with(scope), x | &Model::from([scope])),
         };
         assert!(set.iter().eq(model.iter().rev().copied()));
-        assert!(
-            set.module_scopes().into_iter().eq(set.iter().filter(|it| it.module_index().is_some()))
-        );
+        assert!(set.module_scopes().iter().eq(set.iter().filter(|it| it.module_index().is_some())));
         assert_eq!(set, model.iter().copied().collect());
         assert_eq!(set.is_subset(*a), model.is_subset(x));
         sets.push((set, model));

@@ -2,7 +2,7 @@
 ;; racket/base is the Rust forms, the primitives, and the pieces under private/.
 
 (require '#%forms '#%base (for-syntax (only-in '#%forms syntax-rules syntax-id-rules ... _)))
-(provide (all-from-out '#%forms '#%base))
+(provide (all-from-out '#%forms '#%base) (for-syntax (all-from-out '#%forms)))
 
 ;; Exports all of a piece but the helpers that it shares with other pieces.
 (define-syntax-rule (include-piece piece helper ...)

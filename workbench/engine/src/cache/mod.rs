@@ -55,7 +55,7 @@ impl Core {
     ) -> Option<Vec<Dependency>> {
         let cache = self.cache.as_ref()?;
         let entry = cache.get(self.key(cache, name)?)?;
-        let (conditions, module): (Conditions, _) = postcard::take_from_bytes(&entry).ok()?;
+        let (conditions, module): (Conditions, _) = postcard::take_from_bytes(&entry.bytes).ok()?;
         let holds = || {
             conditions.dependencies.iter().all(|dependency| self.still_holds(expander, dependency))
         };
@@ -64,14 +64,14 @@ impl Core {
         {
             return None;
         }
-        expander.restore(entry.slice_ref(module));
+        expander.restore(entry.bytes.slice_ref(module));
         expander.warnings().extend(
             conditions
                 .warnings
                 .into_iter()
                 .map(|it| relocated(it, |span| Some(source.span(span.range())))),
         );
-        self.loader.borrow_mut().fingerprints.insert(name, Some(fingerprint(&entry)));
+        self.loader.borrow_mut().fingerprints.insert(name, Some(entry.checksum));
         Some(conditions.dependencies)
     }
 
@@ -141,8 +141,13 @@ impl Core {
         let made_from = self.cache.as_ref().filter(|_| is_checkable).and_then(|cache| {
             let entry =
                 [postcard::to_allocvec(&conditions).ok()?, expander.store(name).ok()?].concat();
-            _ = cache.put(self.key(cache, name)?, &entry);
-            Some(fingerprint(&entry))
+            let (key, entry) = (self.key(cache, name)?, disk::Entry::new(entry));
+            let checksum = entry.checksum;
+            match self.loader.borrow().has_importer_waiting() {
+                true => cache.put_later(key, entry),
+                false => cache.put(key, &entry),
+            }
+            Some(checksum)
         });
         self.loader.borrow_mut().fingerprints.insert(name, made_from);
         conditions.dependencies

@@ -51,6 +51,7 @@ impl Core {
         self.vm
             .borrow()
             .enter(|cx| primitives::ARGUMENTS.set(cx, primitives::arguments(cx, &self.arguments)));
+        self.exit.set(None);
         let names = [module.submodule("configure-runtime"), module, module.submodule("main")];
         let declared: Vec<_> =
             names.into_iter().filter(|&name| expander.declared(name).is_some()).collect();

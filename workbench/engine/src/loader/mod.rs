@@ -66,6 +66,11 @@ impl Loader {
         }
     }
 
+    /// Whether the module that is being loaded is needed by another that is.
+    pub fn has_importer_waiting(&self) -> bool {
+        self.loading.len() > 1
+    }
+
     /// The language that the command line gave `name`.
     pub fn language_of(&self, name: ModuleName) -> Option<String> {
         self.entry_language.clone().filter(|_| self.entry == Some(name))

@@ -54,6 +54,10 @@ impl<T: Copy> Candidates<T> {
         self.all.iter()
     }
 
+    pub fn have_only_module_scopes(&self) -> bool {
+        self.all.last().is_none_or(|binding| binding.newest.module_index().is_some())
+    }
+
     /// The number of bindings whose newest scope does not exceed `scope`, among the first `end`.
     #[inline]
     fn count_up_to(&self, scope: Scope, end: usize) -> usize {

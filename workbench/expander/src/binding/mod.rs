@@ -7,11 +7,13 @@ mod candidates;
 mod home;
 mod local;
 mod namespace;
+mod recent;
 mod resolve;
 
 pub(crate) use home::{Home, Homes};
 pub(crate) use local::{LocalMeaning, Locals};
 pub(crate) use namespace::{Bulk, Entry, Namespace, Rank, Supplier};
+pub(crate) use recent::Recent;
 pub(crate) use resolve::Meaning;
 use serde::{Deserialize, Serialize};
 use wb_ir::Variable;

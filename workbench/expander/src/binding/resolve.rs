@@ -103,26 +103,37 @@ impl Expander {
         if let Some(local) = self.locals.find(name, scopes, phase).map_err(ambiguous)? {
             return Ok(Some(Binding::Local(local)));
         }
-        match self.entry(name, scopes, phase.wrapping_sub(context.shift())).map_err(ambiguous)? {
-            Some(Entry { rival: Some(rival), from, .. }) => {
-                Err(crate::errors::imported_twice(name, context, from, rival))
-            }
-            entry => Ok(entry.map(|entry| Binding::Global(entry.global))),
+        let question = (name, scopes.module_scopes(), phase.wrapping_sub(context.shift()));
+        if let Some(answer) = self.recent.get(question) {
+            return Ok(answer.map(Binding::Global));
         }
+        let (entry, is_plain) = self.entry(name, scopes, question.2).map_err(ambiguous)?;
+        if let Some(Entry { rival: Some(rival), from, .. }) = entry {
+            return Err(crate::errors::imported_twice(name, context, from, rival));
+        }
+        if is_plain {
+            self.recent.put(question, entry.map(|entry| entry.global));
+        }
+        Ok(entry.map(|entry| Binding::Global(entry.global)))
     }
 
-    /// The best entry in the namespaces of all the modules that `scopes` mention.
-    pub(crate) fn entry(
+    /// The best entry in the namespaces of all the modules that `scopes` mention, and whether
+    /// the module scopes alone decided that.
+    #[inline(never)]
+    fn entry(
         &mut self,
         name: Symbol,
         scopes: ScopeSet,
         phase: Phase,
-    ) -> std::result::Result<Option<Entry>, Ambiguous> {
+    ) -> std::result::Result<(Option<Entry>, bool), Ambiguous> {
         let mut found = SmallVec::<[Candidate<Entry>; 2]>::new();
-        let mut at_top_level = None;
-        for scope in scopes.module_scopes() {
+        let (mut at_top_level, mut is_plain) = (None, true);
+        for scope in scopes.module_scopes().iter() {
             let Some(home) = self.homes.leading_from(scope) else { continue };
-            let find = |name: &mut Name| name.candidates.find(scopes, home.filed_phase(phase));
+            let find = |name: &mut Name| {
+                is_plain &= name.candidates.have_only_module_scopes();
+                name.candidates.find(scopes, home.filed_phase(phase))
+            };
             match self.with_name(&home, name, find)? {
                 Some(candidate) if home.is(ModuleKind::TopLevel) => at_top_level = Some(candidate),
                 candidate => found.extend(candidate),
@@ -132,18 +143,14 @@ impl Expander {
         let overrides =
             |top: &Candidate<Entry>| found.iter().all(|it| it.scopes.is_subset(top.scopes));
         if let Some(top) = at_top_level.filter(overrides) {
-            return Ok(Some(top.value));
+            return Ok((Some(top.value), is_plain));
         }
         let beats = |best: &Candidate<Entry>, other: &Candidate<Entry>| {
             other.scopes.is_subset(best.scopes) || other.value.global == best.value.global
         };
-        match &found[..] {
-            [] => Ok(None),
-            [only] => Ok(Some(only.value)),
-            all => {
-                let best = all.iter().find(|best| all.iter().all(|other| beats(best, other)));
-                best.map(|best| Some(best.value)).ok_or(Ambiguous)
-            }
+        match found.iter().find(|best| found.iter().all(|other| beats(best, other))) {
+            None if !found.is_empty() => Err(Ambiguous),
+            best => Ok((best.map(|best| best.value), is_plain)),
         }
     }
 
@@ -342,13 +349,13 @@ impl Expander {
 
     /// The module that `id` was imported from, or else the one that defines it.
     pub fn nominal_source(&mut self, id: &Syntax, phase: Phase) -> Option<crate::ModuleName> {
-        Some(self.entry(id.symbol()?, id.scopes(), phase.wrapping_sub(id.shift())).ok()??.from)
+        Some(self.entry(id.symbol()?, id.scopes(), phase.wrapping_sub(id.shift())).ok()?.0?.from)
     }
 
     /// Every name that is bound in the lexical context of `context`.
     pub fn visible_names(&mut self, context: &Syntax, phase: Phase) -> Vec<Symbol> {
         let mut names: Vec<Symbol> = self.locals.names().collect();
-        for scope in context.scopes().module_scopes() {
+        for scope in context.scopes().module_scopes().iter() {
             let Some(home) = self.homes.leading_from(scope) else { continue };
             let namespace = home.namespace.borrow().clone();
             names.extend(namespace.names.keys());

@@ -217,7 +217,9 @@ impl Expander {
         }
         if form.len() == skip {
             let message = "#%app: missing procedure expression;\n probably originally (), which is an illegal empty application";
-            return Err(Diagnostic::error(form, message).help("the empty list is written `'()`"));
+            let shown =
+                if skip == 0 { with_implicit(symbol!("#%app"), form) } else { form.clone() };
+            return Err(Diagnostic::error(&shown, message).help("the empty list is written `'()`"));
         }
         let mut nodes = SmallVec::<[_; 8]>::new();
         nodes.extend(

@@ -82,6 +82,7 @@ impl Expander {
         let variable = Variable { module: home.name.0, name, phase };
         let global = Global { variable, is_syntax, in_library: home.is(ModuleKind::Library) };
         let entry = Entry::new(global, rank, home.name, id.span());
+        self.recent.forget();
         if let Some(first) = self
             .with_name(&home, written, |name| name.add(scopes, filed, entry, is_top_level).copied())
         {

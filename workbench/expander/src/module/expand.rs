@@ -362,6 +362,7 @@ impl Expander {
             .unwrap_or_default();
         listing.forms.extend(later);
         self.frame.home.namespace.replace(namespace);
+        self.recent.forget();
         result.map(|()| self.listed_body(listing).like(&form))
     }
 }

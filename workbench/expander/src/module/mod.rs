@@ -194,6 +194,7 @@ impl Expander {
     /// Makes a module available for import, in place of any of its name.
     pub fn declare(&mut self, module: Rc<Module>) {
         self.modules.insert(module.name, module);
+        self.recent.forget();
     }
 
     /// Forgets a module and its submodules, so that the next import loads them again.
@@ -210,8 +211,7 @@ impl Expander {
     /// The innermost module in which `stx` was written.
     pub fn module_of(&self, stx: &Syntax) -> Option<ModuleName> {
         let owner = |scope| self.homes.owner(scope).filter(|home| home.outside == scope);
-        let names =
-            stx.scopes().module_scopes().into_iter().filter_map(owner).map(|home| home.name);
+        let names = stx.scopes().module_scopes().iter().filter_map(owner).map(|home| home.name);
         names.max_by_key(|name| (!name.is_library(), !name.is_top_level(), name.parts().count()))
     }
 

@@ -143,8 +143,7 @@ impl Expander {
     fn all_from(&mut self, spec: &Syntax, path: &Syntax, phase: Phase) -> Result<Vec<Offer>> {
         let module = self.module_name(path)?;
         let imports = self.frame.declarations.imports.iter().filter(|it| it.module.name == module);
-        let imports: Vec<_> =
-            imports.filter(|it| phase == 0 || it.shift == Some(phase)).cloned().collect();
+        let imports: Vec<_> = imports.filter(|it| it.shift == Some(phase)).cloned().collect();
         if imports.is_empty() {
             return Err(Diagnostic::in_form(spec, "no corresponding require").at_part(path));
         }

@@ -289,6 +289,7 @@ impl Expander {
                 }
             }
         }
+        self.recent.forget();
         if !home.is(ModuleKind::TopLevel) {
             self.frame.declarations.imports.push(imports);
         }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wb_syntax::Symbol;
 
-use super::{INTACT, Unstorable};
+use super::{INTACT, Unstorable, append};
 
 /// A stored map from names to values: a count, then for each entry a hash and an offset, in
 /// the order of the hashes, and then each name with its value.
@@ -31,7 +31,7 @@ impl Index {
         for (slot, entry) in entries.iter().enumerate() {
             let key = u64::from(hash(entry.0)) << 32 | bytes.len() as u64;
             bytes[4 + 8 * slot..][..8].copy_from_slice(&key.to_le_bytes());
-            bytes = postcard::to_extend(entry, bytes)?;
+            bytes = append(bytes, entry)?;
         }
         Ok(bytes)
     }

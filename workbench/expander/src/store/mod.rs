@@ -9,6 +9,7 @@
 mod index;
 mod literal;
 mod scope;
+mod sink;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -20,6 +21,7 @@ use literal::Literals;
 use scope::ScopeName;
 pub(crate) use scope::ScopeNames;
 use serde::{Deserialize, Serialize};
+use sink::append;
 use wb_ir::Unit;
 use wb_syntax::{ScopeSet, Span, Symbol};
 
@@ -32,12 +34,6 @@ const INTACT: &str = "stored modules are intact";
 /// The module holds something with no meaning outside this process, such as a procedure.
 #[derive(Debug)]
 pub struct Unstorable;
-
-impl From<postcard::Error> for Unstorable {
-    fn from(_: postcard::Error) -> Unstorable {
-        Unstorable
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -74,7 +70,7 @@ impl Expander {
         let (mut codes, mut code_ends) = (Vec::new(), Vec::new());
         for code in module.codes.iter().filter_map(OnceCell::get) {
             let literals = Literals::encode(&code.literals, file, self)?;
-            codes = postcard::to_extend(&(code.phase, &*code.unit, literals), codes)?;
+            codes = append(codes, &(code.phase, &*code.unit, literals))?;
             code_ends.push(codes.len() as u32);
         }
 
@@ -108,7 +104,7 @@ impl Expander {
             code_ends,
             sections: sections.each_ref().map(|section| section.len() as u32),
         };
-        let mut bytes = postcard::to_extend(&header, bytes)?;
+        let mut bytes = append(bytes, &header)?;
         sections.iter().for_each(|section| bytes.extend_from_slice(section));
         Ok(bytes)
     }

@@ -10,7 +10,6 @@ mod trie;
 use std::cell::Cell;
 use std::fmt;
 
-use smallvec::SmallVec;
 pub use table::ScopeTable;
 use table::with_table;
 use trie::Operation;
@@ -116,10 +115,10 @@ impl ScopeSet {
         with_table(|table| table.up_to(self, limit))
     }
 
-    /// The scopes of modules, newest first.
+    /// The scopes of modules.
     #[inline]
-    pub fn module_scopes(self) -> SmallVec<[Scope; 6]> {
-        with_table(|table| table.module_scopes(self))
+    pub fn module_scopes(self) -> ScopeSet {
+        with_table(|table| table.module_part(self))
     }
 
     /// Every scope, newest first.

@@ -5,8 +5,6 @@
 
 use std::cell::RefCell;
 
-use smallvec::SmallVec;
-
 use super::trie::{self, Interner, Memo, Operation, Trie, Tries};
 use super::{Scope, ScopeSet};
 
@@ -20,6 +18,9 @@ pub struct ScopeTable {
     sets: Interner<Set>,
     tries: Tries,
     memo: Memo,
+    /// For a set, the trie of all its blocks. For a trie, the set of its module scopes.
+    wholes: Derived,
+    module_parts: Derived,
     locals: u32,
     modules: u32,
 }
@@ -30,6 +31,27 @@ struct Set {
     bits: u64,
     block: u32,
     older: Trie,
+}
+
+/// A number for each of some others, worked out when it is first asked for.
+#[derive(Default)]
+struct Derived(Vec<u32>);
+
+impl Derived {
+    const UNKNOWN: u32 = u32::MAX;
+
+    #[inline]
+    fn get(&self, key: u32) -> Option<u32> {
+        self.0.get(key as usize).copied().filter(|&value| value != Derived::UNKNOWN)
+    }
+
+    fn put(&mut self, key: u32, value: u32) -> u32 {
+        if self.0.len() <= key as usize {
+            self.0.resize((key as usize + 1).next_multiple_of(256), Derived::UNKNOWN);
+        }
+        self.0[key as usize] = value;
+        value
+    }
 }
 
 thread_local! {
@@ -88,33 +110,47 @@ impl ScopeTable {
 
     /// The same set with `block`, which is no older than its own, in the bitmap.
     #[inline]
-    fn align(&mut self, set: Set, block: u32) -> Set {
+    fn align(&mut self, number: ScopeSet, block: u32) -> Set {
+        let set = self.sets.get(number.0);
         if set.block == block {
             return set;
         }
-        let leaf = self.tries.leaf(set.block, set.bits);
-        Set { bits: 0, block, older: self.tries.combine(Operation::Union, set.older, leaf) }
-    }
-
-    #[inline]
-    fn merge(&mut self, operation: Operation, a: Set, b: Set) -> Set {
-        let block = a.block.max(b.block);
-        let (a, b) = (self.align(a, block), self.align(b, block));
-        let older = self.tries.combine(operation, a.older, b.older);
-        Set { bits: operation.on_bits(a.bits, b.bits), block, older }
+        let older = self.wholes.get(number.0).unwrap_or_else(|| {
+            let leaf = self.tries.leaf(set.block, set.bits);
+            self.wholes.put(number.0, self.tries.combine(Operation::Union, set.older, leaf))
+        });
+        Set { bits: 0, block, older }
     }
 
     pub(super) fn insert(&mut self, set: ScopeSet, scope: Scope) -> ScopeSet {
-        let single = Set { bits: 1 << (scope.0 % 64), block: scope.block(), older: trie::EMPTY };
-        let merged = self.merge(Operation::Union, self.sets.get(set.0), single);
-        self.intern(merged)
+        let (bit, block) = (1 << (scope.0 % 64), scope.block());
+        if block < self.sets.get(set.0).block {
+            let single = self.intern(Set { bits: bit, block, older: trie::EMPTY });
+            return self.combine(Operation::Union, set, single);
+        }
+        let aligned = self.align(set, block);
+        ScopeSet(self.sets.intern(Set { bits: aligned.bits | bit, ..aligned }))
     }
 
     pub(super) fn combine(&mut self, operation: Operation, a: ScopeSet, b: ScopeSet) -> ScopeSet {
         ScopeSet(self.memo.get(operation, a.0, b.0).unwrap_or_else(|| {
-            let merged = self.merge(operation, self.sets.get(a.0), self.sets.get(b.0));
-            let result = self.intern(merged);
+            let block = self.sets.get(a.0).block.max(self.sets.get(b.0).block);
+            let (x, y) = (self.align(a, block), self.align(b, block));
+            let older = self.tries.combine(operation, x.older, y.older);
+            let result = self.intern(Set { bits: operation.on_bits(x.bits, y.bits), block, older });
             self.memo.put(operation, a.0, b.0, result.0)
+        }))
+    }
+
+    #[inline]
+    pub(super) fn module_part(&mut self, whole: ScopeSet) -> ScopeSet {
+        let (set, last) = (self.sets.get(whole.0), Scope(Scope::FIRST_LOCAL - 1));
+        if set.block <= last.block() {
+            return whole;
+        }
+        ScopeSet(self.module_parts.get(set.older).unwrap_or_else(|| {
+            let part = self.up_to(whole, last);
+            self.module_parts.put(set.older, part.0)
         }))
     }
 
@@ -164,25 +200,5 @@ impl ScopeTable {
             set.bits &= limit.bits_up_to();
         }
         self.intern(set)
-    }
-
-    #[inline]
-    pub(super) fn module_scopes(&self, set: ScopeSet) -> SmallVec<[Scope; 6]> {
-        let set = self.sets.get(set.0);
-        let last = Scope(Scope::FIRST_LOCAL - 1).block();
-        let mut next = if set.block <= last {
-            Some((set.block, set.bits))
-        } else {
-            self.tries.last_block(set.older, last)
-        };
-        let mut scopes = SmallVec::new();
-        while let Some((block, mut bits)) = next {
-            while bits != 0 {
-                scopes.push(Scope::newest_of(block, bits));
-                bits ^= 1 << bits.ilog2();
-            }
-            next = block.checked_sub(1).and_then(|limit| self.tries.last_block(set.older, limit));
-        }
-        scopes
     }
 }

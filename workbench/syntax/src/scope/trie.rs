@@ -152,10 +152,13 @@ impl Tries {
         self.nodes.intern(Node { payload: u64::from(high) << 32 | u64::from(low), ..like })
     }
 
+    #[inline]
     pub fn combine(&mut self, operation: Operation, a: Trie, b: Trie) -> Trie {
-        if let Some(known) = operation.shortcut(a, b).or_else(|| self.memo.get(operation, a, b)) {
-            return known;
-        }
+        let known = operation.shortcut(a, b).or_else(|| self.memo.get(operation, a, b));
+        known.unwrap_or_else(|| self.combine_anew(operation, a, b))
+    }
+
+    fn combine_anew(&mut self, operation: Operation, a: Trie, b: Trie) -> Trie {
         let (x, y) = (self.nodes.get(a), self.nodes.get(b));
         let result = if (x.block, x.split, y.split) == (y.block, 0, 0) {
             self.leaf(x.block, operation.on_bits(x.payload, y.payload))

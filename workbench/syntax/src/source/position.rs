@@ -1,5 +1,7 @@
 //! Converts between byte offsets and the lines, columns and positions that programs see.
 
+use std::cell::Cell;
+
 /// A place between two characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
@@ -31,20 +33,35 @@ impl Position {
 }
 
 /// Every sixteenth position of a text, so that finding one is quick however long its line.
-pub(super) struct PositionIndex(Vec<Position>);
+pub(super) struct PositionIndex {
+    checkpoints: Vec<Position>,
+    /// The one before the last that was found, since a reader asks for one after another.
+    latest: Cell<Position>,
+}
 
 impl PositionIndex {
+    const STRIDE: usize = 16;
+
     pub fn new(text: &str) -> PositionIndex {
         let all = std::iter::successors(Some(Position::START), |at| at.next(text));
-        PositionIndex(all.step_by(16).collect())
+        PositionIndex {
+            checkpoints: all.step_by(Self::STRIDE).collect(),
+            latest: Cell::new(Position::START),
+        }
     }
 
     /// The first position that has `reached` a goal, or else the end of the text.
     pub fn find(&self, text: &str, reached: impl Fn(&Position) -> bool) -> Position {
-        let mut at = self.0[self.0.partition_point(|at| !reached(at)).saturating_sub(1)];
+        let mut at = self.latest.get();
+        let next_checkpoint = self.checkpoints.get(at.position as usize / Self::STRIDE + 1);
+        if reached(&at) || !next_checkpoint.is_none_or(&reached) {
+            at = self.checkpoints
+                [self.checkpoints.partition_point(|at| !reached(at)).saturating_sub(1)];
+        }
         while !reached(&at)
             && let Some(next) = at.next(text)
         {
+            self.latest.set(at);
             at = next;
         }
         at

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use wb_datum::{Atom, SourceId, Span};
 
-use super::{File, Source};
+use super::{File, Position, Source};
 
 /// Every source of one engine.
 #[derive(Default)]
@@ -88,7 +88,11 @@ impl Sources {
     /// What `syntax-source`, `syntax-line` and the rest say of `span`.
     pub fn location(&self, span: Span) -> Location {
         let location = self.with_entry(span.source, |entry| match entry {
-            Entry::Text(source) => location_in(source, span),
+            Entry::Text(source) => location_between(
+                source,
+                source.position(span.start as usize),
+                source.position(span.end as usize),
+            ),
             Entry::Claim(claim) => claim.0.clone(),
         });
         location.unwrap_or_default()
@@ -104,20 +108,22 @@ impl Sources {
             _ => location.path.as_ref(),
         };
         let source = name.and_then(|name| self.named(name));
-        let nearest = source.as_ref().and_then(|source| nearest_span(source, &location));
-        if let (Some(source), Some(span)) = (&source, nearest)
-            && location_in(source, span) == location
+        let mut nearest = Span::NONE;
+        if let Some(source) = source
+            && let Some((start, end)) = nearest_positions(&source, &location)
         {
-            return span;
+            nearest = source.span(start.offset as usize..end.offset as usize);
+            if location_between(&source, start, end) == location {
+                return nearest;
+            }
         }
         let mut entries = self.entries.borrow_mut();
-        entries.push(Entry::Claim(Box::new((location, nearest.unwrap_or(Span::NONE)))));
+        entries.push(Entry::Claim(Box::new((location, nearest))));
         Span { source: SourceId(entries.len() as u32), start: 0, end: 0 }
     }
 }
 
-fn location_in(source: &Source, span: Span) -> Location {
-    let (start, end) = (source.position(span.start as usize), source.position(span.end as usize));
+fn location_between(source: &Source, start: Position, end: Position) -> Location {
     Location {
         path: Some(source.file.name.clone()),
         name: None,
@@ -129,7 +135,7 @@ fn location_in(source: &Source, span: Span) -> Location {
 }
 
 /// Trusts the line and column before the position, which a port may have counted in bytes.
-fn nearest_span(source: &Source, location: &Location) -> Option<Span> {
+fn nearest_positions(source: &Source, location: &Location) -> Option<(Position, Position)> {
     let (index, text) = (source.index(), source.text());
     let start = match (location.line, location.column, location.position) {
         (Some(line), Some(column), _) => {
@@ -139,6 +145,5 @@ fn nearest_span(source: &Source, location: &Location) -> Option<Span> {
         (line, _, None) => line.map(|line| index.find(text, |at| at.line >= line))?,
     };
     let end = start.position.saturating_add(location.span.unwrap_or(0));
-    let end = index.find(text, |at| at.position >= end);
-    Some(source.span(start.offset as usize..end.offset as usize))
+    Some((start, index.find(text, |at| at.position >= end)))
 }
