@@ -24,9 +24,16 @@ primitives! {
     pub static BASE in "#%base";
 
     /// Calls a procedure with lists of keywords and of their values, and then as `apply` does.
-    fn "keyword-apply"(cx, procedure: Value<'v>, keywords: Value<'v>, values: Value<'v>, first: Value<'v>, rest: &'v [Value<'v>]) -> Result<Step<'v>> {
-        let positional = [procedure, keywords, values, first].into_iter().chain(rest.iter().copied());
-        let mut call = Call { named: SmallVec::new(), positional: positional.collect() };
+    fn "keyword-apply"(
+        cx,
+        procedure: Value<'v>,
+        keywords: Value<'v>,
+        values: Value<'v>,
+        first: Value<'v>,
+        rest: &'v [Value<'v>],
+    ) -> Result<Step<'v>> {
+        let mut call = Call::plain(&[procedure, keywords, values, first]);
+        call.positional.extend_from_slice(rest);
         let procedure = call.spread_keywords(cx)?;
         call.make(cx, procedure)
     }
@@ -51,14 +58,27 @@ primitives! {
     const "%prop:keywords" = KEYWORDS;
 
     /// The procedure for a `lambda` with keywords.
-    fn "%keyword-lambda"(cx, core: Procedure<'v>, required: List<'v>, allowed: List<'v>, least: usize, optional: usize, rest: bool) -> Value<'v> {
+    fn "%keyword-lambda"(
+        cx,
+        core: Procedure<'v>,
+        required: List<'v>,
+        allowed: List<'v>,
+        least: usize,
+        optional: usize,
+        rest: bool,
+    ) -> Value<'v> {
         let [least, optional] = [least, optional].map(|count| count.min(u16::MAX.into()) as u32);
         let slots = [core.value(), required.value(), allowed.value()];
         cx.native(KeywordLambda { least, optional, rest }, &slots).value()
     }
 
     /// Calls a procedure, given a list with the keyword of each argument or `#f`.
-    fn "%keyword-call"(cx, labels: Value<'v>, procedure: Value<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
+    fn "%keyword-call"(
+        cx,
+        labels: Value<'v>,
+        procedure: Value<'v>,
+        args: &'v [Value<'v>],
+    ) -> Result<Step<'v>> {
         let mut call = Call::default();
         for (label, &arg) in labels.items().zip(args) {
             match label.as_keyword() {
@@ -97,7 +117,7 @@ impl Callable for KeywordLambda {
     }
 
     fn call<'v>(&self, cx: Cx<'v>, this: Object<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
-        Call { named: SmallVec::new(), positional: args.into() }.make(cx, this.value())
+        Call::plain(args).make(cx, this.value())
     }
 }
 
@@ -178,9 +198,15 @@ type Arguments<'v> = SmallVec<[Value<'v>; 12]>;
 struct Call<'v> {
     named: SmallVec<[(Keyword<'v>, Value<'v>); 4]>,
     positional: Arguments<'v>,
+    /// The outermost renamed procedure that the call has passed through. Errors use its name.
+    renamed: Option<Value<'v>>,
 }
 
 impl<'v> Call<'v> {
+    fn plain(args: &[Value<'v>]) -> Call<'v> {
+        Call { positional: args.into(), ..Call::default() }
+    }
+
     fn make(mut self, cx: Cx<'v>, mut callee: Value<'v>) -> Result<Step<'v>> {
         loop {
             if let Some(keywords) = Keywords::own(cx, callee) {
@@ -195,6 +221,7 @@ impl<'v> Call<'v> {
                     self.spread_keywords(cx).map_err(|it| it.who(name))?
                 }
                 (_, Some((target, with_self))) => {
+                    self.renamed = self.renamed.or(callee.as_object().map(Object::value));
                     self.positional.insert_many(0, with_self.then_some(callee));
                     target
                 }
@@ -310,7 +337,7 @@ impl<'v> Call<'v> {
         callee: Value<'v>,
         keyword: Option<(&str, Value<'v>)>,
     ) -> Error {
-        let name = callee.as_procedure().and_then(|it| it.name(cx));
+        let name = self.renamed.unwrap_or(callee).as_procedure().and_then(|it| it.name(cx));
         let name =
             name.map_or_else(|| printer::error_text(cx, callee), |name| name.as_str().into());
         let mut error = Error::contract(cause).field("procedure", name);

@@ -51,9 +51,12 @@ pub fn module_begin(module: &mut Module) {
         });
     }
 
-    module.export_macro("define-match-expander", rules! {
-        "(_ name:id transformer ...+)" => "(define-syntaxes (name) (make-match-expander transformer ...))",
-    });
+    module.export_macro(
+        "define-match-expander",
+        rules! {
+            "(_ name:id rewrite ...+)" => "(define-syntax name (make-match-expander rewrite ...))",
+        },
+    );
     module.export_macro("==", marker("this match expander must be used inside match"));
     module.export_macro("struct*", marker("this match expander must be used inside match"));
     module.export_macro("failure-cont", marker("used out of context: not in match pattern"));

@@ -169,19 +169,21 @@ impl<'a> Definition<'a> {
         let properties = properties.collect::<Result<Vec<_>>>()?;
         let automatic = self.fields.iter().filter(|field| field.automatic).count();
         let or_false = |option: &Option<Syntax>| option.clone().unwrap_or_else(|| syntax!("'#f"));
+        let sole_constructor = options.constructor.as_ref().filter(|it| !it.extra);
         let creation = syntax!(
-            "(make-struct-type $label $parent '$given '$automatic $filler (list $properties ...) $inspector
-                               '#f '($immutable ...) $guard '$maker)",
+            "(make-struct-type $label $parent '$given '$automatic $filler (list $properties ...)
+                               $inspector '#f '($immutable ...) $guard '$maker)",
             label = options.reflection_name.clone().unwrap_or_else(|| syntax!("'$self.name")),
             given = self.fields.len() - automatic,
             filler = or_false(&options.auto_value),
             inspector = options.inspector.clone().unwrap_or_else(|| syntax!("(current-inspector)")),
             guard = or_false(&options.guard),
-            maker = options.constructor.as_ref().filter(|it| !it.extra).map_or(&self.name, |it| &it.id),
+            maker = sole_constructor.map_or(&self.name, |it| &it.id),
         );
         Ok(syntax!(
             "(define-values ($names ...)
-               (let-values ([(type make is? get put!) $creation]) (values type make is? $operations ...)))"
+               (let-values ([(type make is? get put!) $creation])
+                 (values type make is? $operations ...)))"
         ))
     }
 

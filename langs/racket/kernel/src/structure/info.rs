@@ -105,7 +105,8 @@ impl StructInfo {
             Some(constructor) => Ok(construction(constructor.clone(), usage)),
             None => Err(Diagnostic::in_form(
                 usage,
-                "bad syntax;\n identifier for static struct-type information cannot be used as an expression",
+                "bad syntax;\n identifier for static struct-type information \
+                 cannot be used as an expression",
             )),
         };
         NativeMacro::new(rewrite).with_data(self)

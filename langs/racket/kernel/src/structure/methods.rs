@@ -33,7 +33,8 @@ impl Interface {
     fn of(cx: &mut Context, form: &Syntax, name: &Syntax) -> Result<Interface> {
         let value = if name.is_identifier() { cx.local_value(name)? } else { None };
         let Some(description) = value.and_then(|value| data::<Description>(&value)) else {
-            let message = "the first argument to the #:methods specification is not a name for a generic interface";
+            let message = "the first argument to the #:methods specification \
+                           is not a name for a generic interface";
             return Err(error_at(form, name, message));
         };
         syntax_let!("(property pack (method:id ...))" = description.0());
@@ -92,7 +93,7 @@ pub fn table(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
 /// `(%if-redefined name binding)`: `name`, or `#f` if it still has that binding.
 pub fn if_redefined(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
     syntax_let!("(_ name:id outer)" = form);
-    let unchanged = matches!(outer.as_atom(),
-        Some(Atom::Opaque(outer)) if outer.0.downcast_ref::<Option<Binding>>() == Some(&cx.resolve(&name)));
+    let Some(Atom::Opaque(outer)) = outer.as_atom() else { return Ok(name) };
+    let unchanged = outer.0.downcast_ref::<Option<Binding>>() == Some(&cx.resolve(&name));
     Ok(if unchanged { syntax!("'#f") } else { name })
 }

@@ -86,7 +86,7 @@
 (define (flat-named-contract name c [generator #f])
   (new-flat name (promise-test (coerce-flat-contract 'flat-named-contract c))))
 
-(define (flat-contract-with-explanation explain #:name [name (object-name explain)])
+(define (flat-contract-with-explanation explain #:name [name (or (object-name explain) '???)])
   (flat name
         (λ (value) (eq? (explain value) #t))
         (λ (blame)

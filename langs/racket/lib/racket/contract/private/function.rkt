@@ -314,18 +314,20 @@
                      (apply string-append variables)))
 
 ;; A contract that seals a value on its way in one direction, and unseals it in the other.
-(define (sealing name original?)
-  (struct sealed (value) #:reflection-name name)
+(define (sealing name original? [quantifier #f])
+  (struct sealed (value)
+    #:reflection-name (if quantifier (string->symbol (format "~a/~a" name quantifier)) name))
   (new-contract #f name (λ (value) #t)
                 (λ (blame)
                   (λ (value)
                     (cond
                       [(eq? (blame-original? blame) original?) (sealed value)]
                       [(sealed? value) (sealed-value value)]
+                      [quantifier (raise-blame-error blame value "  not ~a: ~e" name value)]
                       [else (reject blame value name)])))))
 
-(define (new-∃/c [name '∃∀-unknown]) (sealing name #t))
-(define (new-∀/c [name '∃∀-unknown]) (sealing name #f))
+(define (new-∃/c [name '∃∀-unknown]) (sealing name #t '∃))
+(define (new-∀/c [name '∃∀-unknown]) (sealing name #f '∀))
 
 ;; `make` takes a contract for each variable, which is new for each call.
 (define (parametric-contract name variables make)
