@@ -41,8 +41,10 @@
 (define ((remade operation) d . arguments)
   (immutable-custom-hash (custom-hash-comparison d) (apply operation d arguments)))
 
-(define (lookup d key [default (lambda ()
-                                 (raise-arguments-error 'dict-ref "no value found for key" "key" key))])
+(define (raise-missing key)
+  (raise-arguments-error 'dict-ref "no value found for key" "key" key))
+
+(define (lookup d key [default (lambda () (raise-missing key))])
   ((by-key hash-ref) d key default))
 
 (define (methods set! set remove! remove)

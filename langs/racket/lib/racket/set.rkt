@@ -58,7 +58,8 @@
 
 (define (set-implements/c . names)
   (flat-named-contract `(set-implements/c ,@names)
-                       (lambda (value) (and (generic-set? value) (apply set-implements? value names)))))
+                       (lambda (value)
+                         (and (generic-set? value) (apply set-implements? value names)))))
 
 ;; The items are checked as the set crosses the boundary, and not as they are added later.
 (define (set/c item #:cmp [comparison 'dont-care] #:kind [kind 'immutable])
@@ -83,7 +84,8 @@
    #:first-order (lambda (s) (and (shape? s) (andmap (flat-contract-predicate item/c) (set->list s))))
    #:late-neg-projection
    (lambda (blame)
-     (define check-item ((contract-late-neg-projection item/c) (blame-add-context blame "an element of")))
+     (define check-item
+       ((contract-late-neg-projection item/c) (blame-add-context blame "an element of")))
      (lambda (s party)
        (unless (shape? s)
          (raise-blame-error blame #:missing-party party s "expected ~a"

@@ -140,6 +140,7 @@ unsafe fn evacuate<const MAJOR: bool>(core: &Core, top: Frame) -> usize {
     collector.to.scanned_large = collector.to.large.len();
     heap.old.replace(collector.to);
     heap.known_lists.forget(MAJOR);
+    heap.collections.set(heap.collections.get().wrapping_add(1));
     core.values.borrow_mut().clear();
     owned
 }

@@ -73,6 +73,8 @@ pub(crate) struct Heap {
     known_lists: KnownLists,
     roots: Roots,
     schedule: RefCell<Schedule>,
+    /// How many collections there have been, wrapping around.
+    pub collections: Cell<u32>,
     /// Whether a collection is due at the next safe point.
     pub due: Cell<bool>,
     /// The most bytes that live values may take.
@@ -97,6 +99,7 @@ impl Default for Heap {
             identities: RefCell::default(),
             roots: Roots::default(),
             schedule: RefCell::default(),
+            collections: Cell::new(0),
             due: Cell::new(false),
             limit: Cell::new(DEFAULT_LIMIT),
             known_lists: KnownLists::default(),

@@ -31,6 +31,10 @@ pub(super) struct Counts {
     free: u32,
     /// No bucket before this one has an entry.
     lowest: u32,
+    /// The number of the collection after which a weak table last dropped its dead entries.
+    swept: u32,
+    /// Whether the keys have crowded into so few buckets that their order was given up.
+    is_scrambled: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -43,9 +47,9 @@ pub(super) fn empty(cx: Cx<'_>) -> [Value<'_>; 2] {
 
 /// Folds the high bits of a code into the low ones, which choose its bucket.
 #[inline]
-pub(super) fn spread(hash: u64) -> u64 {
+pub(super) fn spread(hash: i64) -> u64 {
     let folded = [32, 16, 8].into_iter().fold(hash, |code, shift| code ^ (code >> shift));
-    folded & ((1 << CODE_BITS) - 1)
+    folded as u64 & ((1 << CODE_BITS) - 1)
 }
 
 impl<'v> Chains<'v> {
@@ -56,9 +60,15 @@ impl<'v> Chains<'v> {
     }
 
     #[inline]
+    fn bucket_index(self, hash: u64) -> usize {
+        let scrambled = || hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        let hash = if self.0.counts.get().is_scrambled { scrambled() } else { hash };
+        hash as usize & (self.buckets().len() - 1)
+    }
+
+    #[inline]
     fn bucket(self, hash: u64) -> &'v Cell<i64> {
-        let buckets = self.buckets();
-        &buckets[hash as usize & (buckets.len() - 1)]
+        &self.buckets()[self.bucket_index(hash)]
     }
 
     #[inline]
@@ -137,7 +147,9 @@ impl<'v> Chains<'v> {
     }
 
     pub fn len(self, cx: Cx<'v>) -> usize {
-        if self.is_weak() {
+        let collections = cx.core.heap.collections.get();
+        if self.is_weak() && self.0.counts.get().swept != collections {
+            self.count(|counts| counts.swept = collections);
             let dead = self.indices_from(0).filter(|&index| self.entry(index).is_none());
             dead.collect::<Vec<_>>().into_iter().for_each(|index| self.remove(cx, index));
         }
@@ -167,7 +179,7 @@ impl<'v> Chains<'v> {
     fn link(self, cx: Cx<'v>, index: usize, hash: u64) {
         let next = self.bucket(hash).replace(index as i64 + 1);
         self.set_tag(cx, index, hash, next as Link);
-        let bucket = hash as usize & (self.buckets().len() - 1);
+        let bucket = self.bucket_index(hash);
         self.count(|counts| counts.lowest = counts.lowest.min(bucket as u32));
     }
 
@@ -192,10 +204,20 @@ impl<'v> Chains<'v> {
     fn rebucket(self, cx: Cx<'v>, count: usize) {
         let (old, slots) = (self.buckets(), self.slots());
         self.0.slots().set(cx, BUCKETS, cx.array(count, [0_i64]).value());
-        self.count(|counts| counts.lowest = 0);
+        let is_crowded = self.is_crowded(old);
+        self.count(|counts| {
+            (counts.lowest, counts.is_scrambled) = (0, counts.is_scrambled || is_crowded)
+        });
         for index in old.iter().flat_map(|head| self.chain(head.get() as Link)) {
             self.link(cx, index, Self::tag(slots, index).0);
         }
+    }
+
+    /// Whether a search among these buckets would be long, on average.
+    fn is_crowded(self, buckets: &[Cell<i64>]) -> bool {
+        const LONG: usize = 12;
+        let lengths = buckets.iter().map(|head| self.chain(head.get() as Link).count());
+        lengths.map(|len| len * len).sum::<usize>() > LONG * self.0.counts.get().live as usize
     }
 
     pub fn remove(self, cx: Cx<'v>, index: usize) {
@@ -228,10 +250,9 @@ impl<'v> Chains<'v> {
 
     pub fn index_after(self, index: Option<usize>) -> Option<usize> {
         let is_live = |&index: &usize| self.entry(index).is_some();
-        let mask = self.buckets().len() - 1;
         let Some(index) = index else {
             let first = self.indices_from(self.0.counts.get().lowest as usize).find(is_live)?;
-            let bucket = Self::tag(self.slots(), first).0 as usize & mask;
+            let bucket = self.bucket_index(Self::tag(self.slots(), first).0);
             self.count(|counts| counts.lowest = bucket as u32);
             return Some(first);
         };
@@ -239,7 +260,7 @@ impl<'v> Chains<'v> {
             return None;
         }
         let (hash, next) = Self::tag(self.slots(), index);
-        let in_later_bucket = || self.indices_from((hash as usize & mask) + 1).find(is_live);
+        let in_later_bucket = || self.indices_from(self.bucket_index(hash) + 1).find(is_live);
         self.chain(next).find(is_live).or_else(in_later_bucket)
     }
 }

@@ -174,7 +174,12 @@ impl<'v> Table<'v> {
     /// A key's hash code, adapted to this kind of table.
     #[inline]
     pub(crate) fn code(self, hash: u64) -> u64 {
-        if self.is_mutable() { chains::spread(hash) } else { hash }
+        match self.equivalence() {
+            _ if !self.is_mutable() => hash,
+            // These take a negative fixnum as it is, sign and all.
+            Equivalence::Eq | Equivalence::Eqv => chains::spread((hash << 4) as i64 >> 4),
+            Equivalence::Equal | Equivalence::Always => chains::spread(hash as i64),
+        }
     }
 
     /// The first entry with this code whose key passes `test`.

@@ -104,12 +104,18 @@ fn splice<'v>(
     added: Option<Value<'v>>,
 ) -> Value<'v> {
     let count = usize::from(added.is_some());
-    cx.object(Kind::Vector, node.len() + count - removed, |index| match added {
-        _ if index == 0 => shape.value(),
-        _ if index < at => node.at(index),
-        Some(added) if index == at => added,
-        _ => node.at(index + removed - count),
-    })
+    let copy = match count == removed {
+        // This is the common case, and a plain block move.
+        true => cx.object(Kind::Vector, node.len(), |index| node.at(index)),
+        false => cx.object(Kind::Vector, node.len() + count - removed, |index| {
+            node.at(if index < at { index } else { index + removed - count })
+        }),
+    };
+    slots(copy).set(cx, 0, shape.value());
+    if let Some(added) = added {
+        slots(copy).set(cx, at, added);
+    }
+    copy
 }
 
 /// The slot of the leaf whose key is `key` itself, in a node at the bottom.

@@ -53,7 +53,8 @@
 ;; The same, by what it does with each built-in kind that supports it.
 (define-syntax-rule (define-primitive (name d . formals) with-hash with-vector with-list)
   (define-operation (name d . formals)
-    (cond [(not (dict-implements? d 'name))
+    (cond [(custom-dict? d) (not-implemented 'name d)]
+          [(not (dict-implements? d 'name))
            (raise-argument-error 'name (format "(dict-implements/c ~a)" 'name) d)]
           [(hash? d) with-hash]
           [(vector? d) with-vector]

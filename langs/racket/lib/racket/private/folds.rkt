@@ -1,5 +1,5 @@
 #lang racket/base
-;; The folds and the contract that racket/stream and racket/sequence both have, each under its own names.
+;; The folds and the contract that racket/stream and racket/sequence share.
 
 (require racket/contract/base racket/contract/combinator racket/private/check)
 
@@ -31,5 +31,6 @@
        ((contract-late-neg-projection item/c) (blame-add-context blame "an element of")))
      (lambda (source party)
        (unless (kind? source)
-         (raise-blame-error blame #:missing-party party source '(expected: "~a" given: "~e") kind source))
+         (raise-blame-error blame #:missing-party party source
+                            '(expected: "~a" given: "~e") kind source))
        (map (lambda (item) (check-item item party)) source)))))

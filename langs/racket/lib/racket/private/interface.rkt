@@ -30,5 +30,4 @@
        #'(define-values (defined ...) procedures))]))
 
 (define (not-implemented who value)
-  (raise (exn:fail:unsupported (format "~a: not implemented for ~e" who value)
-                               (current-continuation-marks))))
+  (error who "not implemented for ~e" value))

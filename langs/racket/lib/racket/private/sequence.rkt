@@ -4,14 +4,13 @@
 ;; `for` knows some of these by their bindings and steps through them inline. It asks
 ;; `%sequence` about any other.
 
-(require racket/private/check racket/private/stream racket/private/traverse)
+(require (only-in '#%flonum flvector? flvector-ref) (only-in '#%fixnum fxvector? fxvector-ref)
+         racket/private/check racket/private/stream racket/private/traverse)
 
 (provide prop:sequence sequence? make-do-sequence %sequence %stop puller pulled
          in-range in-inclusive-range in-naturals in-list in-mlist in-stream in-value
          in-vector in-string in-bytes in-flvector in-fxvector
          in-hash in-hash-keys in-hash-values in-hash-pairs)
-
-(require (only-in '#%flonum flvector? flvector-ref) (only-in '#%fixnum fxvector? fxvector-ref))
 
 (define-values (prop:sequence custom-sequence? sequence-maker)
   (make-struct-type-property
@@ -123,7 +122,8 @@
   #:property prop:stream
   (vector (lambda (it) (not ((range-more? it) (range-start it))))
           (lambda (it) (range-start it))
-          (lambda (it) (range (+ (range-start it) (range-step it)) (range-step it) (range-more? it)))))
+          (lambda (it)
+            (range (+ (range-start it) (range-step it)) (range-step it) (range-more? it)))))
 
 (define in-range
   (case-lambda
@@ -177,14 +177,18 @@
 (define-syntax-rule (define-entries (name fetch) element)
   (define name
     (case-lambda
-      [(table) (entries 'name table (lambda (at) (let ([fetch (lambda (part) (part table at))]) element)))]
+      [(table)
+       (entries 'name table
+                (lambda (at) (let ([fetch (lambda (part) (part table at))]) element)))]
       [(table missing)
-       (entries 'name table (lambda (at) (let ([fetch (lambda (part) (part table at missing))]) element)))])))
+       (entries 'name table
+                (lambda (at) (let ([fetch (lambda (part) (part table at missing))]) element)))])))
 
 (define (entries who table element)
   (check who hash? table)
   (do-sequence
-   (lambda () (values element (lambda (at) (%hash-next table at)) (%hash-first who table) values #f #f))))
+   (lambda ()
+     (values element (lambda (at) (%hash-next table at)) (%hash-first who table) values #f #f))))
 
 (define-entries (in-hash fetch) (values (fetch %hash-key) (fetch %hash-value)))
 (define-entries (in-hash-keys fetch) (fetch %hash-key))

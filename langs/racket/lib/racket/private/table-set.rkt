@@ -1,7 +1,8 @@
 #lang racket/base
 ;; Sets that are the keys of a hash table, with their constructors for each kind of table.
 
-(require racket/private/check racket/private/stream (only-in racket/struct make-constructor-style-printer))
+(require racket/private/check racket/private/stream
+         (only-in racket/struct make-constructor-style-printer))
 
 (provide table-set? table-set-table table->set set? set-mutable? set-weak?
          set-equal? set-equal-always? set-eqv? set-eq?)
@@ -25,7 +26,8 @@
   (vector (lambda (s) (hash-empty? (table-set-table s)))
           (lambda (s) (first-key (table-set-table s)))
           (lambda (s)
-            (let ([table (table-set-table s)]) (immutable-set (hash-remove table (first-key table)))))))
+            (let ([table (table-set-table s)])
+              (immutable-set (hash-remove table (first-key table)))))))
 
 (define (first-key table)
   (hash-iterate-key table (hash-iterate-first table)))

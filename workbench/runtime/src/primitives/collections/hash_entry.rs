@@ -17,12 +17,22 @@ primitives! {
     pub static BASE in "#%base";
 
     /// The value for a key. If there is none, `failure` is called or returned.
-    fn "hash-ref"(cx, table: Value<'v>, key: Value<'v>, failure: Option<Value<'v>>) -> Result<Step<'v>> {
+    fn "hash-ref"(
+        cx,
+        table: Value<'v>,
+        key: Value<'v>,
+        failure: Option<Value<'v>>,
+    ) -> Result<Step<'v>> {
         act::<Get>(cx, argument(cx, 0, &[table, key])?, key, failure.unwrap_or(Value::VACANT))
     }
 
     /// The key that a table holds for a key. If there is none, `failure` is called or returned.
-    fn "hash-ref-key"(cx, table: Value<'v>, key: Value<'v>, failure: Option<Value<'v>>) -> Result<Step<'v>> {
+    fn "hash-ref-key"(
+        cx,
+        table: Value<'v>,
+        key: Value<'v>,
+        failure: Option<Value<'v>>,
+    ) -> Result<Step<'v>> {
         act::<GetKey>(cx, argument(cx, 0, &[table, key])?, key, failure.unwrap_or(Value::VACANT))
     }
 
@@ -76,7 +86,12 @@ primitives! {
     pub static INTERNAL in "#%internal";
 
     /// Whether a table gives a key a value that is `equal?` to this one.
-    fn "%hash-has-entry?"(cx, table: Table<'v>, key: Value<'v>, value: Value<'v>) -> Result<Step<'v>> {
+    fn "%hash-has-entry?"(
+        cx,
+        table: Table<'v>,
+        key: Value<'v>,
+        value: Value<'v>,
+    ) -> Result<Step<'v>> {
         act::<HasEntry>(cx, table, key, value)
     }
 

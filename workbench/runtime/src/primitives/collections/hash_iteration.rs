@@ -34,22 +34,42 @@ primitives! {
     }
 
     /// The key at an index, or `missing`.
-    fn "hash-iterate-key"(cx, table: Table<'v>, index: usize, missing: Option<Value<'v>>) -> Result<Value<'v>> {
+    fn "hash-iterate-key"(
+        cx,
+        table: Table<'v>,
+        index: usize,
+        missing: Option<Value<'v>>,
+    ) -> Result<Value<'v>> {
         Ok(at_index(cx, table, index, missing)?[0])
     }
 
     /// The value at an index, or `missing`.
-    fn "hash-iterate-value"(cx, table: Table<'v>, index: usize, missing: Option<Value<'v>>) -> Result<Value<'v>> {
+    fn "hash-iterate-value"(
+        cx,
+        table: Table<'v>,
+        index: usize,
+        missing: Option<Value<'v>>,
+    ) -> Result<Value<'v>> {
         Ok(at_index(cx, table, index, missing)?[1])
     }
 
     /// A pair of the key and the value at an index, or of `missing` twice.
-    fn "hash-iterate-pair"(cx, table: Table<'v>, index: usize, missing: Option<Value<'v>>) -> Result<Value<'v>> {
+    fn "hash-iterate-pair"(
+        cx,
+        table: Table<'v>,
+        index: usize,
+        missing: Option<Value<'v>>,
+    ) -> Result<Value<'v>> {
         at_index(cx, table, index, missing).map(|[key, value]| cx.cons(key, value))
     }
 
     /// The key and the value at an index, or `missing` twice.
-    fn "hash-iterate-key+value"(cx, table: Table<'v>, index: usize, missing: Option<Value<'v>>) -> Result<Step<'v>> {
+    fn "hash-iterate-key+value"(
+        cx,
+        table: Table<'v>,
+        index: usize,
+        missing: Option<Value<'v>>,
+    ) -> Result<Step<'v>> {
         Ok(cx.values(&at_index(cx, table, index, missing)?))
     }
 }
@@ -68,13 +88,25 @@ primitives! {
     }
 
     /// The key at a cursor, or `missing`.
-    fn "%hash-key"(cx, table: Table<'v>, cursor: Value<'v>, missing: Option<Value<'v>>) -> Result<Value<'v>> {
-        table.at_cursor(cursor).map(|entry| entry.key).or(missing).ok_or_else(|| no_element(cx, cursor))
+    fn "%hash-key"(
+        cx,
+        table: Table<'v>,
+        cursor: Value<'v>,
+        missing: Option<Value<'v>>,
+    ) -> Result<Value<'v>> {
+        let found = table.at_cursor(cursor).map(|entry| entry.key);
+        found.or(missing).ok_or_else(|| no_element(cx, cursor))
     }
 
     /// The value at a cursor, or `missing`.
-    fn "%hash-value"(cx, table: Table<'v>, cursor: Value<'v>, missing: Option<Value<'v>>) -> Result<Value<'v>> {
-        table.at_cursor(cursor).map(|entry| entry.value).or(missing).ok_or_else(|| no_element(cx, cursor))
+    fn "%hash-value"(
+        cx,
+        table: Table<'v>,
+        cursor: Value<'v>,
+        missing: Option<Value<'v>>,
+    ) -> Result<Value<'v>> {
+        let found = table.at_cursor(cursor).map(|entry| entry.value);
+        found.or(missing).ok_or_else(|| no_element(cx, cursor))
     }
 }
 

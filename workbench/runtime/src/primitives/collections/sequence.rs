@@ -14,7 +14,10 @@ macro_rules! indexed {
                 /// The index at which to stop, given any of a start, a stop and a step.
                 fn $name(cx, items: Value<'v>, range: &'v [Value<'v>]) -> Result<Value<'v>> {
                     let len = items.$cast().ok_or_else(|| cx.wrong_type($kind, items))?.len();
-                    if range.is_empty() { Ok(Value::index(len)) } else { stop(cx, $kind, items, len, range) }
+                    match range {
+                        [] => Ok(Value::index(len)),
+                        _ => stop(cx, $kind, items, len, range),
+                    }
                 }
             )*
         }

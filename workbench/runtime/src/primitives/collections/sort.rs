@@ -13,7 +13,8 @@ primitives! {
         let sort = Sort { cx, items, keys };
         let by_text = |a: &Str, b: &Str| a.iter().cmp(b.iter());
         let by_size = |a: &f64, b: &f64| a.partial_cmp(b).unwrap_or(Ordering::Equal);
-        let is_ordered = || keys.slots().iter().all(|key| key.as_float().is_some_and(|x| !x.is_nan()));
+        let has_order = |key: Value| key.as_float().is_some_and(|x| !x.is_nan());
+        let is_ordered = || keys.slots().iter().all(has_order);
         match less.as_primitive().map_or("", |primitive| primitive.name) {
             "<" => sort.by(i64::cmp) || (is_ordered() && sort.by(by_size)),
             ">" => sort.by(|a: &i64, b| b.cmp(a)) || (is_ordered() && sort.by(|a, b| by_size(b, a))),
