@@ -64,7 +64,7 @@ impl Reader<'_> {
             }
             all.push(match item.is_identifier() {
                 true => self.pattern(item)?,
-                false => self.to_the_end(element, &names),
+                false => self.whole_list(element, &names),
             });
             return Ok(Pattern::All(all));
         }
@@ -86,7 +86,7 @@ impl Reader<'_> {
     }
 
     /// Matches a list of elements, with no need to go back.
-    fn to_the_end(&mut self, element: Pattern, names: &[Syntax]) -> Pattern {
+    fn whole_list(&mut self, element: Pattern, names: &[Syntax]) -> Pattern {
         let lists: Vec<_> = names.iter().map(|_| self.cx.temporary("reversed")).collect();
         let more = syntax!("(loop (cdr items) (cons $names $lists) ...)");
         let search = syntax!(
