@@ -10,3 +10,4 @@
 (string->bytes/latin-1 "éλ" 63)
 (map string->symbol '("" "1e3" "a b" "a|b" "#%x" "#x"))
 (with-handlers ([exn:fail:contract? exn-message]) (substring "λμν" 2 1))
+(for/list ([range (make-known-char-range-list)] [_ 12]) range)
