@@ -22,6 +22,9 @@ pub trait Driver: Any {
     /// Why a program cannot have `name`, if it is one that programs are known to ask for.
     fn explain_absence(&self, name: Symbol) -> Option<String>;
 
+    /// The built-in libraries that programs are meant to use.
+    fn libraries(&self) -> Vec<ModuleName>;
+
     /// Runs `expand` with no module instantiated, so that it meets no state left by another.
     fn isolated(&self, expand: &mut dyn FnMut());
 

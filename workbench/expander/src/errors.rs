@@ -90,6 +90,15 @@ impl Expander {
         }
     }
 
+    /// The smallest library that exports `name`, if code in `context` could require one.
+    fn library_with(&mut self, name: Symbol, context: &Syntax) -> Option<ModuleName> {
+        self.binding_in_context(symbol!("require"), context, 0).ok()??;
+        let libraries = self.driver.libraries().into_iter().filter_map(|it| self.module(it).ok());
+        let exporters =
+            libraries.filter(|it| it.export(name).iter().any(|export| export.phase == 0));
+        exporters.min_by_key(|it| it.export_names().len()).map(|it| it.name)
+    }
+
     /// Adds the likeliest reason that `id` is unbound: a wrong phase, hygiene or a misspelling.
     pub(crate) fn explain_unbound(&mut self, id: &Syntax, error: Diagnostic) -> Diagnostic {
         let Some(name) = id.symbol() else { return error };
@@ -144,6 +153,11 @@ impl Expander {
         if let Some(help) = self.driver.explain_absence(name) {
             return error.help(help);
         }
+        let error = self.library_with(name, id).iter().fold(error, |error, library| {
+            let spec =
+                if phase == 1 { format!("(for-syntax {library})") } else { library.to_string() };
+            error.help(format!("`{name}` is in `{library}`; add `(require {spec})`"))
+        });
         let visible = self.visible_names(id, phase);
         match closest_name(name.as_str(), visible.iter().map(|name| name.as_str())) {
             Some(similar) => error.help(format!("did you mean `{similar}`?")),

@@ -77,17 +77,17 @@ pub struct Expander {
 /// How much work the expansion of one module may take.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Macro steps, beyond one for each byte of the module's source.
+    /// Macro steps, beyond 8 for each byte of the module's source.
     pub macro_steps: usize,
     /// How deep expressions may nest.
     pub nesting: usize,
-    /// Items in the form that one macro step gives.
-    pub form_length: usize,
+    /// Pieces of syntax that one macro step builds, beyond 8 for each byte.
+    pub step_size: usize,
 }
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { macro_steps: 5_000_000, nesting: 500_000, form_length: 16_000_000 }
+        Limits { macro_steps: 1_000_000, nesting: 500_000, step_size: 16_000_000 }
     }
 }
 

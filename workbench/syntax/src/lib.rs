@@ -12,7 +12,7 @@ pub mod sexp;
 mod source;
 
 pub use diagnostic::{Blame, Details, Diagnostic, Label, Place, Report, Severity, closest_name};
-pub use object::{Bracket, Items, Kind, Memo, Property, PropertyValue, Syntax, Tail};
+pub use object::{Bracket, Items, Kind, Memo, Property, PropertyValue, Syntax, Tail, items_built};
 pub use parse::{Checkpoint, Element, Lexeme, Mark, Parse, Parser, Tree, TreeBuilder};
 pub use pattern::embedded::ToSyntax;
 pub use pattern::{Rules, Sequence};

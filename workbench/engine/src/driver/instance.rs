@@ -72,6 +72,8 @@ impl Core {
             if module.is_library() {
                 cx.make_lazy(slot);
                 self.lazy.borrow_mut().insert(slot, variable);
+            } else if module.is_top_level() {
+                cx.mark_top_level(slot);
             }
             slot
         })

@@ -119,6 +119,10 @@ impl Driver for Core {
         Core::explain_absence(self, name.as_str())
     }
 
+    fn libraries(&self) -> Vec<ModuleName> {
+        self.library_names().iter().map(|name| ModuleName::new(name)).collect()
+    }
+
     fn isolated(&self, expand: &mut dyn FnMut()) {
         self.within(Rc::default(), expand);
     }

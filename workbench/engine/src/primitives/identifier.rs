@@ -166,7 +166,7 @@ fn introducer<'v>(cx: Cx<'v>, scopes: ScopeSet, default: &'static str) -> Value<
 
 fn describe(expander: &mut Expander, id: &Syntax, phase: Phase) -> bridge::Reply {
     let (binding, home) = (expander.resolve_at(id, phase), expander.module_of(id));
-    let (nominal, written) = (expander.nominal_source(id, phase), id.symbol());
+    let nominal = expander.nominal_source(id, phase);
     reply(move |cx| {
         let index = |name| ModuleIndex { name, base: home }.into_value(cx);
         Ok(match binding {
@@ -180,7 +180,7 @@ fn describe(expander: &mut Expander, id: &Syntax, phase: Phase) -> bridge::Reply
                         index(global.module()),
                         cx.value(variable.name),
                         index(nominal),
-                        cx.value(written),
+                        cx.value(variable.name),
                     ]
                     .into_iter()
                     .chain(phases),

@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 use wb_ir::{Binding, Expr, Id, Local, Node, Run};
-use wb_syntax::{Diagnostic, Scope, ScopeSet, Span, Symbol, Syntax, symbol};
+use wb_syntax::{Diagnostic, Scope, ScopeSet, Span, Symbol, Syntax, Tail, symbol};
 
 use super::binders::{DUPLICATE, sole_name};
 use crate::binding::LocalMeaning;
@@ -36,7 +36,7 @@ impl Expander {
         let forms = form.add_scopes(scopes.union(inside));
         self.in_region(inside, |this| {
             let (place, parameters) = (this.frame.place, this.frame.parameters.clone());
-            let result = this.body(form, Worklist::new(forms, start, this), inside, name);
+            let result = this.body((form, start), Worklist::new(forms, start, this), inside, name);
             (this.frame.place, this.frame.parameters) = (place, parameters);
             result
         })
@@ -44,7 +44,7 @@ impl Expander {
 
     fn body(
         &mut self,
-        owner: &Syntax,
+        (owner, start): (&Syntax, usize),
         mut forms: Worklist,
         inside: ScopeSet,
         name: Option<Symbol>,
@@ -54,7 +54,7 @@ impl Expander {
         let (mut last_definition, mut failed) = (None, false);
         while let Some(stx) = forms.next(self) {
             let site = Site { name: name.filter(|_| forms.is_empty()), ..site };
-            let found = self.expand_head(stx.clone(), site, &[]).and_then(|(stx, head)| {
+            let found = self.expand_head(stx.clone(), site, &[]).and_then(|(expanded, head)| {
                 let defines =
                     matches!(head, Head::Core(CoreForm::DefineValues | CoreForm::DefineSyntaxes));
                 if defines
@@ -62,7 +62,7 @@ impl Expander {
                 {
                     last_definition = defines.then(|| stx.clone());
                 }
-                Ok((self.body_item(&mut forms, &stx, head, items.len())?, head))
+                Ok((self.body_item(&mut forms, &expanded, head, items.len())?, head))
             });
             match found {
                 // The commonest body is one expression, whose head need not be looked up again.
@@ -87,7 +87,8 @@ impl Expander {
             last_definition.is_none() && items.last().is_some_and(|item| item.defines.is_none());
         if !ends_well && !failed && !self.frame.halted {
             let message = "begin (possibly implicit): the last form is not an expression";
-            let error = Diagnostic::error(owner, message)
+            let whole = Syntax::list_onto([Syntax::identifier("begin")], Tail::Rest(owner, start));
+            let error = Diagnostic::error(&whole.at(owner.span()), message)
                 .help("a body must end with an expression, which gives its value");
             self.report(last_definition.iter().fold(error, Diagnostic::at_part));
         }

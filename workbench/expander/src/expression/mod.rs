@@ -74,7 +74,11 @@ impl Expander {
                 _ => return self.missing_implicit(implicit, &stx),
             };
             match (head, transformer.core_form_for(&stx)) {
-                (Head::Unbound, Some(CoreForm::Top)) => break self.unbound_reference(&stx),
+                (Head::Unbound, Some(CoreForm::Top)) => {
+                    let node = self.unbound_reference(&stx);
+                    stx = with_implicit(implicit, &stx);
+                    break node;
+                }
                 (Head::Call(operator), Some(CoreForm::App)) => {
                     break self.call(&stx, 0, operator)?;
                 }

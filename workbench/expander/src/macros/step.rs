@@ -7,11 +7,14 @@
 use std::rc::Rc;
 
 use wb_ir::{Id, Local};
-use wb_syntax::{Diagnostic, Scope, ScopeSet, Symbol, Syntax, Tail, introducing};
+use wb_syntax::{Diagnostic, Scope, ScopeSet, Symbol, Syntax, Tail, introducing, items_built};
 
 use crate::binding::Meaning;
 use crate::core_form::CoreForm;
 use crate::{Expander, Global, Result, Transformer};
+
+/// What each byte of a module's source adds to the limits on its macros.
+const PER_BYTE: usize = 8;
 
 /// What kind of form may stand where a macro is used: `syntax-local-context`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,7 +137,7 @@ impl Expander {
             }
             _ => usage.clone(),
         };
-        let scope = self.steps.begin(id, usage);
+        let (scope, built) = (self.steps.begin(id, usage), items_built());
         let mut step = Step { site, flipped: ScopeSet::EMPTY, introduced: ScopeSet::EMPTY };
         let result = match transformer {
             Transformer::Native(native) => {
@@ -156,11 +159,10 @@ impl Expander {
                 return Err(error.caption("this name holds compile-time data, and is not a macro"));
             }
         };
-        if result.len() > self.limits.form_length {
-            let message = format!(
-                "{id}: expansion gave a form of more than {} items",
-                self.limits.form_length
-            );
+        let allowed = self.limits.step_size + PER_BYTE * self.frame.declarations.source_length;
+        if items_built().wrapping_sub(built) > allowed {
+            let message =
+                format!("{id}: one macro step built more than {allowed} pieces of syntax");
             self.halt(Diagnostic::error(usage, message));
             return Ok(Syntax::list([]));
         }
@@ -196,7 +198,9 @@ impl Expander {
 
     pub(crate) fn count_step(&mut self, usage: &Syntax) -> Result<()> {
         self.frame.steps += 1;
-        if self.frame.steps > self.limits.macro_steps + self.frame.declarations.source_length {
+        if self.frame.steps
+            > self.limits.macro_steps + PER_BYTE * self.frame.declarations.source_length
+        {
             let message =
                 format!("expansion did not end after {} macro steps", self.frame.steps - 1);
             self.halt(self.blame_last_macro(Diagnostic::error(self.frame.place, message)));

@@ -27,6 +27,8 @@ pub(crate) struct Global {
     /// Its value, or a marker while it has none.
     pub word: Cell<Word>,
     pub name: Cell<Option<Symbol>>,
+    /// Whether it belongs to a namespace of `eval`, as its errors say.
+    pub is_top_level: Cell<bool>,
     pub slot: Slot,
 }
 
@@ -51,6 +53,7 @@ impl<'v> Cx<'v> {
             let chunk = (index..index + CHUNK).map(|index| Global {
                 word: Cell::new(marker::UNDEFINED),
                 name: Cell::new(None),
+                is_top_level: Cell::new(false),
                 slot: Slot(index as u32),
             });
             globals.chunks.borrow_mut().push(chunk.collect());
@@ -58,6 +61,11 @@ impl<'v> Cx<'v> {
         let global = self.global(Slot(index as u32));
         global.name.set(Some(name));
         global.slot
+    }
+
+    /// Notes that `slot` belongs to a namespace of `eval`.
+    pub fn mark_top_level(self, slot: Slot) {
+        self.global(slot).is_top_level.set(true);
     }
 
     /// Makes the next read of `slot` stop with [`Outcome::Initialise`](crate::Outcome).

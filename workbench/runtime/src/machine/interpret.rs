@@ -446,6 +446,8 @@ fn unset_global<'v>(cx: Cx<'v>, frame: Frame, op: *const Op, global: &Global) ->
         let message = "undefined;\n cannot reference an identifier before its definition";
         Error::new(Exn::Variable, message).who(name)
     };
+    let error =
+        if global.is_top_level.get() { error.field("in module", "top-level") } else { error };
     fail_at(cx, frame, op, error.extra(cx, cx.value(name)))
 }
 

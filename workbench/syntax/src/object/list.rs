@@ -3,6 +3,7 @@
 //! A list is a run of items, perhaps linked to another list that continues it. A macro that
 //! rewrites `(m first rest ...)` to `(m rest ...)` therefore takes constant time.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{Body, Header, Pending, Syntax};
@@ -31,6 +32,25 @@ enum Link {
 
 #[derive(Clone)]
 pub(super) struct Children(pub Rc<[Syntax]>);
+
+thread_local! {
+    static ITEMS_BUILT: Cell<usize> = const { Cell::new(0) };
+}
+
+/// How many items this thread has put into lists and vectors. The growth of this during a
+/// macro step is the size of that step, however deep in its result the growth lies.
+#[inline]
+pub fn items_built() -> usize {
+    ITEMS_BUILT.get()
+}
+
+impl Children {
+    #[inline]
+    pub fn new(items: Rc<[Syntax]>) -> Children {
+        ITEMS_BUILT.set(ITEMS_BUILT.get().wrapping_add(items.len()));
+        Children(items)
+    }
+}
 
 impl Drop for Children {
     #[inline]
@@ -66,7 +86,7 @@ impl Syntax {
     /// A proper list, with no place and no scopes of its own.
     #[inline]
     pub fn list(items: impl IntoIterator<Item = Syntax>) -> Syntax {
-        let children = Children(items.into_iter().collect());
+        let children = Children::new(items.into_iter().collect());
         let len = children.0.len() as u32;
         let list = List { children, start: 0, len, link: Link::Item, proper: true };
         Syntax::new(Header::default(), Body::List(list))
@@ -99,7 +119,7 @@ impl Syntax {
         let (more, proper) = next.as_list().map_or((0, false), |list| (list.len, list.proper));
         let (len, link) =
             (own.len() as u32 + more, if dotted { Link::Dotted } else { Link::Shared });
-        let list = List { children: Children(children), start: 0, len, link, proper };
+        let list = List { children: Children::new(children), start: 0, len, link, proper };
         Syntax::new(Header::default(), Body::List(list))
     }
 

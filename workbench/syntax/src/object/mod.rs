@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 use context::Pending;
 use list::Children;
-pub use list::{Items, Tail};
+pub use list::{Items, Tail, items_built};
 pub use memo::Memo;
 pub use property::{Property, PropertyValue};
 use serde::{Deserialize, Serialize};
@@ -98,7 +98,7 @@ impl Syntax {
             Shape::List => Syntax::list(items),
             Shape::Dotted => Syntax::linked(items.into_iter().collect(), true),
             _ => {
-                let items = Children(items.into_iter().collect());
+                let items = Children::new(items.into_iter().collect());
                 Syntax::new(Header::default(), Body::Aggregate(shape, items))
             }
         }
