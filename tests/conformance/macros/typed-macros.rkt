@@ -1,0 +1,25 @@
+;; Types as macros: local-expand under binders, with properties on the results.
+#lang racket/base
+(require (for-syntax racket/base))
+(begin-for-syntax
+  (define (typed e t) (syntax-property e 'type t))
+  (define (type-of e) (let loop ([t (syntax-property e 'type)]) (if (and (pair? t) (not (eq? (car t) '->))) (loop (car t)) t)))
+  (define (infer e) (let ([e (local-expand e 'expression '())]) (values e (type-of e)))))
+(define-syntax (int stx) (syntax-case stx () [(_ n) (typed #'(quote n) 'Int)]))
+(define-syntax (fn stx)
+  (syntax-case stx ()
+    [(_ [x t] body)
+     (syntax-case (local-expand
+                   #'(lambda (y) (let-syntax ([x (lambda (s) (typed #'y 't))]) body))
+                   'expression '()) ()
+       [(_ (y) (_ () (_ () e))) (typed #'(lambda (y) e) (list '-> (syntax->datum #'t) (type-of #'e)))])]))
+(define-syntax (ap stx)
+  (syntax-case stx ()
+    [(_ f a) (let-values ([(f ft) (infer #'f)] [(a at) (infer #'a)])
+               (unless (equal? (cadr ft) at) (raise-syntax-error #f "mismatch" stx))
+               (typed #`(#,f #,a) (caddr ft)))]))
+(define-syntax (show stx)
+  (syntax-case stx () [(_ e) (let-values ([(e t) (infer #'e)]) #`(list #,e '#,t))]))
+(show (ap (fn [x Int] x) (int 3)))
+(cdr (show (fn [x Int] (fn [y Bool] x))))
+(show (ap (ap (fn [x Int] (fn [x Int] x)) (int 1)) (int 2)))

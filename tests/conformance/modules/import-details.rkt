@@ -1,0 +1,35 @@
+;; Re-exports across phases, raw specifications, and computed imports and exports.
+#lang racket/base
+(module kit racket/base
+  (require racket/list (for-syntax racket/base racket/list))
+  (provide (all-from-out racket/list) (for-syntax (all-from-out racket/base racket/list))))
+(module user racket/base
+  (require (submod ".." kit))
+  (define-syntax (m stx) (datum->syntax stx (first '(1 2))))
+  (displayln (list (m) (second '(1 2)))))
+(require 'user)
+(module names racket/base
+  (require racket/provide (for-syntax racket/base))
+  (define a-one 1) (define a-two 2) (define b-one 3)
+  (provide (matching-identifiers-out #rx"^a-" (all-defined-out))
+           (filtered-out (lambda (n) (and (regexp-match? #rx"^b" n) (string-upcase n))) (all-defined-out))))
+(require racket/require (for-syntax racket/base)
+         (filtered-in (lambda (n) (string-append "n:" n)) 'names)
+         (subtract-in 'names (only-in 'names a-two))
+         (multi-in racket (string function)))
+(define a-two 'own)
+(list n:a-two n:B-ONE a-one a-two (string-trim " x ") (identity 1))
+(#%require (rename racket/list head first) (prefix l. racket/list) (only racket/list last))
+(list (head '(1)) (l.third '(1 2 3)) (last '(1 2)))
+(module alias racket/base
+  (require (for-syntax racket/base))
+  (provide plus) (define-syntax plus (make-rename-transformer #'+)))
+(require 'alias)
+(list (plus 1 2) (free-identifier=? #'plus #'+))
+(map (lambda (id) (let ([b (identifier-binding id)]) (list (cadr b) (cadddr b)))) (list #'head #'a-two))
+(define-syntax (lifted stx) (syntax-local-lift-require 'racket/math #'(sqr 4)))
+(lifted)
+(define-syntax (name stx) #`'#,(syntax-local-name))
+(let ([here (name)]) here)
+(define (outer) (define inner (let ([x 1]) (lambda () x))) inner)
+(outer)
