@@ -32,6 +32,17 @@ const PARTS: &[(&str, &str)] = &[
          contract-random-generate* prop:contract prop:flat-contract prop:chaperone-contract \
          recontract-out define-module-boundary-contract struct-type-property/c generic-instance/c",
     ),
+    (
+        "special values, handlers, locks or both directions in one port",
+        "write-special* make-pipe-with-specials port-display-handler port-write-handler \
+         port-print-handler port-read-handler port-commit-peeked port-try-file-lock? \
+         port-file-unlock open-input-output-file",
+    ),
+    (
+        "the hooks of the pretty-printer",
+        "pretty-print-size-hook pretty-print-print-hook pretty-print-print-line \
+         pretty-print-depth pretty-print-current-style-table pretty-print-extend-style-table",
+    ),
     ("complex numbers", "make-rectangular make-polar"),
     ("Typed Racket", "typed/*"),
     ("Racket's package catalogue", "pkg* planet* setup/* scribble*"),

@@ -16,7 +16,8 @@ macro_rules! switches {
         }
 
         fn defaults(cx: Cx<'_>) -> Vec<(Value<'_>, Value<'_>)> {
-            vec![(readtable::CURRENT.value(cx), Value::FALSE), $(($static.value(cx), $default.into())),*]
+            let table = (readtable::CURRENT.value(cx), Value::FALSE);
+            vec![table, $(($static.value(cx), $default.into())),*]
         }
 
         primitives! {

@@ -51,7 +51,7 @@ impl Request {
         options.languages &= options.readers;
         Request {
             product,
-            source: cx.root(source),
+            source: cx.root(source.if_true().unwrap_or(port.name())),
             port: cx.root(port.value()),
             options,
             table: CURRENT.get(cx).downcast::<Readtable>().map(|table| table.data().clone()),

@@ -157,7 +157,8 @@ impl Mappings {
                         model.map_or((Meaning::Like(like), None), |model| model.entry(like))
                     }
                     _ => {
-                        let modes = "(or/c 'terminating-macro 'non-terminating-macro 'dispatch-macro char?)";
+                        let modes = "(or/c 'terminating-macro 'non-terminating-macro \
+                                     'dispatch-macro char?)";
                         return Err(cx.wrong_type(modes, mode));
                     }
                 };

@@ -30,10 +30,10 @@ impl Location {
         Location { position: Some(1), ..Location::default() }
     }
 
-    /// Counts lines from here on.
+    /// Counts lines, and characters in place of bytes, afresh from here.
     pub fn count_lines(&mut self) {
         if !self.counts_lines {
-            (self.line, self.column, self.counts_lines) = (Some(1), Some(0), true);
+            *self = Location { line: Some(1), column: Some(0), counts_lines: true, ..Location::start() };
         }
     }
 

@@ -50,7 +50,8 @@
 (define (read-language [in (current-input-port)] [fail #f])
   (define-values (line column position) (port-next-location in))
   (define found
-    (regexp-match-peek #px"^(?:\\s|;[^\n]*\n|#![ /][^\n]*\n|#[|].*?[|]#)*#(?:lang |!)([\\w+/-]+)" in))
+    (regexp-match-peek
+     #px"^(?:\\s|;[^\n]*\n|#![ /][^\n]*\n|#[|].*?[|]#)*#(?:lang |!)([\\w+/-]+)" in))
   (cond
     [found
      (read-bytes (bytes-length (car found)) in)

@@ -42,4 +42,5 @@
     (list (quote-syntax define-log-form) (named "log-~a-~a" level) (named "~a-logger") level))
   (datum->syntax (quote-syntax here)
                  `(begin (define ,(named "~a-logger") (make-logger ',topic))
-                         ,(form 'fatal) ,(form 'error) ,(form 'warning) ,(form 'info) ,(form 'debug))))
+                         ,(form 'fatal) ,(form 'error) ,(form 'warning)
+                         ,(form 'info) ,(form 'debug))))

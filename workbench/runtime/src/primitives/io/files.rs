@@ -28,15 +28,22 @@ primitives! {
     }
 
     /// `'file`, `'directory` or `'link`, or else `#f` unless the path `must_exist`.
-    fn "file-or-directory-type"(cx, path: Complete, must_exist: Option<bool>) -> Result<Value<'v>> {
-        Ok(cx.symbol(match path.own_kind(cx) {
-            Some(FileKind::File) => "file",
-            Some(FileKind::Directory) => "directory",
-            Some(FileKind::Link(_)) => "link",
-            None if must_exist == Some(true) => return path.inspect(cx, "access failed").map(|_| Value::FALSE),
-            None => return Ok(Value::FALSE),
-        })
-        .value())
+    fn "file-or-directory-type"(
+        cx,
+        path: Complete,
+        must_exist: Option<bool>,
+    ) -> Result<Value<'v>> {
+        Ok(cx
+            .symbol(match path.own_kind(cx) {
+                Some(FileKind::File) => "file",
+                Some(FileKind::Directory) => "directory",
+                Some(FileKind::Link(_)) => "link",
+                None if must_exist == Some(true) => {
+                    return path.inspect(cx, "access failed").map(|_| Value::FALSE);
+                }
+                None => return Ok(Value::FALSE),
+            })
+            .value())
     }
 
     /// The target of a link, or else the path itself.
@@ -78,7 +85,12 @@ primitives! {
     }
 
     /// Moves a file or a directory, over another only if that is `allowed`.
-    fn "rename-file-or-directory"(cx, from: Complete, to: Complete, allowed: Option<bool>) -> Result<()> {
+    fn "rename-file-or-directory"(
+        cx,
+        from: Complete,
+        to: Complete,
+        allowed: Option<bool>,
+    ) -> Result<()> {
         let paths = format!("\n  source path: {}\n  dest path: {}", from.0, to.0);
         let problem = "cannot rename file or directory";
         if allowed != Some(true) && to.own_kind(cx).is_some() {
@@ -93,13 +105,16 @@ primitives! {
     fn "copy-file"(cx, from: Complete, to: Complete, allowed: Option<bool>) -> Result<()> {
         let paths = format!("\n  source path: {}\n  destination path: {}", from.0, to.0);
         let failure = |problem: &str, error: io::Error| match error.kind() {
-            ErrorKind::AlreadyExists => Error::new(Exn::FileExists, format!("destination exists{paths}")),
+            ErrorKind::AlreadyExists => {
+                Error::new(Exn::FileExists, format!("destination exists{paths}"))
+            }
             _ => system_error(cx, format!("{problem}{paths}"), &error),
         };
         let content = cx.host().read(from.0.as_std());
         let content = content.map_err(|error| failure("cannot open source file", error))?;
         let mode = if allowed == Some(true) { WriteMode::Truncate } else { WriteMode::New };
-        let written = cx.host().create(to.0.as_std(), mode).and_then(|mut it| it.write_all(&content));
+        let written =
+            cx.host().create(to.0.as_std(), mode).and_then(|mut it| it.write_all(&content));
         written.map_err(|error| failure("cannot open destination file", error))
     }
 }
@@ -131,7 +146,9 @@ primitives! {
             path.inspect(cx, "error opening file")?;
         }
         let file = cx.host().create(path.0.as_std(), mode).map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => Error::new(Exn::FileExists, "file exists").field("path", &path.0),
+            ErrorKind::AlreadyExists => {
+                Error::new(Exn::FileExists, "file exists").field("path", &path.0)
+            }
             _ => path.failure(cx, "error opening file", error),
         })?;
         Ok(Output::new(cx, cx.value(path.0), Sink::File(file)))
@@ -145,7 +162,11 @@ primitives! {
     }
 
     /// Gives or sets the time of a file's last write, in seconds since 1970.
-    fn "%file-or-directory-modify-seconds"(cx, path: Complete, seconds: OrFalse<usize>) -> Result<Value<'v>> {
+    fn "%file-or-directory-modify-seconds"(
+        cx,
+        path: Complete,
+        seconds: OrFalse<usize>,
+    ) -> Result<Value<'v>> {
         let Some(seconds) = seconds.0 else {
             let modified = path.inspect(cx, "error getting file/directory time")?.modified;
             let age = modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
@@ -153,13 +174,20 @@ primitives! {
         };
         let time = SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds as u64));
         let time = time.ok_or_else(|| Error::contract("integer value is out-of-range"))?;
-        path.change(cx, Change::Modified(time), "error setting file/directory time").map(|()| Value::VOID)
+        path.change(cx, Change::Modified(time), "error setting file/directory time")
+            .map(|()| Value::VOID)
     }
 
     /// Gives or sets a file's permission bits.
-    fn "%file-or-directory-permissions"(cx, path: Complete, bits: OrFalse<usize>) -> Result<Value<'v>> {
+    fn "%file-or-directory-permissions"(
+        cx,
+        path: Complete,
+        bits: OrFalse<usize>,
+    ) -> Result<Value<'v>> {
         match bits.0 {
-            Some(bits) => path.change(cx, Change::Permissions(bits as u32), "update failed").map(|()| Value::VOID),
+            Some(bits) => path
+                .change(cx, Change::Permissions(bits as u32), "update failed")
+                .map(|()| Value::VOID),
             None => Ok(cx.value(path.inspect(cx, "access failed")?.permissions)),
         }
     }

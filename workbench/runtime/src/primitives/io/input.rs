@@ -62,21 +62,33 @@ primitives! {
 
     /// Takes characters into a range of a string, and gives their count.
     fn "read-string!"(
-        cx, target: Value<'v>, port: Option<Input<'v>>, start: Option<Index<'v>>, end: Option<Index<'v>>
+        cx,
+        target: Value<'v>,
+        port: Option<Input<'v>>,
+        start: Option<Index<'v>>,
+        end: Option<Index<'v>>,
     ) -> Result<Value<'v>> {
         fill(cx, port, room::<char>(cx, target, start, end)?, Access::Read, Patience::All)
     }
 
     /// Takes bytes into a range of a byte string, and gives their count.
     fn "read-bytes!"(
-        cx, target: Value<'v>, port: Option<Input<'v>>, start: Option<Index<'v>>, end: Option<Index<'v>>
+        cx,
+        target: Value<'v>,
+        port: Option<Input<'v>>,
+        start: Option<Index<'v>>,
+        end: Option<Index<'v>>,
     ) -> Result<Value<'v>> {
         fill(cx, port, room::<u8>(cx, target, start, end)?, Access::Read, Patience::All)
     }
 
     /// As `read-bytes!`, but it waits only for the first byte.
     fn "read-bytes-avail!"(
-        cx, target: Value<'v>, port: Option<Input<'v>>, start: Option<Index<'v>>, end: Option<Index<'v>>
+        cx,
+        target: Value<'v>,
+        port: Option<Input<'v>>,
+        start: Option<Index<'v>>,
+        end: Option<Index<'v>>,
     ) -> Result<Value<'v>> {
         fill(cx, port, room::<u8>(cx, target, start, end)?, Access::Read, Patience::One)
     }
@@ -111,7 +123,11 @@ primitives! {
     }
 
     /// Takes a line, and gives its bytes without its end.
-    fn "read-bytes-line"(cx, port: Option<Input<'v>>, mode: Option<Value<'v>>) -> Result<Value<'v>> {
+    fn "read-bytes-line"(
+        cx,
+        port: Option<Input<'v>>,
+        mode: Option<Value<'v>>,
+    ) -> Result<Value<'v>> {
         line::<u8>(cx, port, mode)
     }
 

@@ -25,7 +25,11 @@ primitives! {
 
     /// Writes a range of a string, and gives its length.
     fn "write-string"(
-        cx, string: Str<'v>, port: Option<Output<'v>>, start: Option<Index<'v>>, end: Option<Index<'v>>
+        cx,
+        string: Str<'v>,
+        port: Option<Output<'v>>,
+        start: Option<Index<'v>>,
+        end: Option<Index<'v>>,
     ) -> Result<Step<'v>> {
         let range = range(cx, string, start, end)?;
         put(cx, port, Value::index(range.len()), |buffer| encode(buffer, string.range(range)))
@@ -33,7 +37,11 @@ primitives! {
 
     /// Writes a range of a byte string, and gives its length.
     fn "write-bytes"(
-        cx, bytes: Bytes<'v>, port: Option<Output<'v>>, start: Option<Index<'v>>, end: Option<Index<'v>>
+        cx,
+        bytes: Bytes<'v>,
+        port: Option<Output<'v>>,
+        start: Option<Index<'v>>,
+        end: Option<Index<'v>>,
     ) -> Result<Step<'v>> {
         let range = range(cx, bytes, start, end)?;
         put(cx, port, Value::index(range.len()), |buffer| buffer.extend(bytes.range(range)))

@@ -113,9 +113,11 @@ primitives! {
     /// The path that a path is in a base directory, by default the current one.
     fn "path->complete-path"(cx, path: Path, base: Option<Path>) -> Result<Path> {
         match base {
-            Some(base) if !base.is_absolute() => Err(Error::contract("second argument is not a complete path")
-                .field("first argument", path)
-                .field("second argument", base)),
+            Some(base) if !base.is_absolute() => {
+                Err(Error::contract("second argument is not a complete path")
+                    .field("first argument", path)
+                    .field("second argument", base))
+            }
             Some(base) if !path.is_absolute() => Ok(base.join(path.bytes())),
             _ => Ok(path.complete(cx)),
         }
@@ -143,7 +145,12 @@ primitives! {
     }
 
     /// A path with one more extension. The dot of its last one becomes `separator`.
-    fn "path-add-extension"(cx, path: Value<'v>, extension: Affix, separator: Option<Affix>) -> Result<Path> {
+    fn "path-add-extension"(
+        cx,
+        path: Value<'v>,
+        extension: Affix,
+        separator: Option<Affix>,
+    ) -> Result<Path> {
         let separator = separator.map_or(b"_".into(), |separator| separator.0);
         renamed(cx, path, |stem, old| match old {
             Some(old) => [stem, &separator, old, &extension.0].concat(),

@@ -75,11 +75,15 @@ primitives! {
 
     /// A range of the bytes that have been written to a string port, which `reset` empties.
     fn "get-output-bytes"(
-        cx, port: Value<'v>, reset: Option<bool>, start: Option<Index<'v>>,
-        end: Option<OrFalse<Index<'v>>>
+        cx,
+        port: Value<'v>,
+        reset: Option<bool>,
+        start: Option<Index<'v>>,
+        end: Option<OrFalse<Index<'v>>>,
     ) -> Result<Value<'v>> {
         let bytes = collected(cx, port)?;
-        let range = range::<u8>(cx, cx.expect(cx.bytes(&bytes))?, start, end.and_then(|end| end.0))?;
+        let range =
+            range::<u8>(cx, cx.expect(cx.bytes(&bytes))?, start, end.and_then(|end| end.0))?;
         if reset == Some(true) {
             Output::expect(cx, port)?.reset();
         }
@@ -99,7 +103,9 @@ primitives! {
     /// How many bytes wait in a pipe.
     fn "pipe-content-length"(cx, port: Value<'v>) -> Result<usize> {
         match Port::of(cx, port) {
-            Some(Port::In(input)) if matches!(*input.supplier(), Supply::Pipe(_)) => Ok(input.waiting()),
+            Some(Port::In(input)) if matches!(*input.supplier(), Supply::Pipe(_)) => {
+                Ok(input.waiting())
+            }
             Some(Port::Out(output)) if let Sink::Pipe(pipe) = &*output.sink() => Ok(pipe.len()),
             _ => Err(cx.wrong_type("(or/c pipe-input-port? pipe-output-port?)", port)),
         }
@@ -157,12 +163,18 @@ primitives! {
     }
 
     /// Gives or sets when a port flushes: `'none`, `'line` or `'block`.
-    fn "file-stream-buffer-mode"(cx, port: Port<'v>, mode: Option<Value<'v>>) -> Result<Value<'v>> {
+    fn "file-stream-buffer-mode"(
+        cx,
+        port: Port<'v>,
+        mode: Option<Value<'v>>,
+    ) -> Result<Value<'v>> {
         const MODES: [(&str, Buffering); 3] =
             [("none", Buffering::None), ("line", Buffering::Line), ("block", Buffering::Block)];
         match (port, mode.map(|mode| choose(cx, mode, &MODES)).transpose()?) {
             (Port::In(_), None) => return Ok(cx.symbol("block").value()),
-            (Port::Out(output), None) => return Ok(cx.symbol(MODES[output.buffering() as usize].0).value()),
+            (Port::Out(output), None) => {
+                return Ok(cx.symbol(MODES[output.buffering() as usize].0).value());
+            }
             (Port::Out(output), Some(mode)) => output.set_buffering(mode),
             (Port::In(_), Some(_)) => {}
         }
@@ -191,8 +203,12 @@ primitives! {
         };
         match moved {
             Ok(true) => Ok(Value::VOID),
-            Ok(false) => Err(Error::contract("setting position allowed for file-stream and string ports only")),
-            Err(error) => Err(port::system_error(cx, "error setting stream position".into(), &error)),
+            Ok(false) => Err(Error::contract(
+                "setting position allowed for file-stream and string ports only",
+            )),
+            Err(error) => {
+                Err(port::system_error(cx, "error setting stream position".into(), &error))
+            }
         }
     }
 

@@ -58,7 +58,12 @@ primitives! {
     }
 
     /// Shows a value as an expression, or as quoted data if `depth` is 1.
-    fn "print"(cx, value: Value<'v>, port: Option<Output<'v>>, depth: Option<Value<'v>>) -> Result<Step<'v>> {
+    fn "print"(
+        cx,
+        value: Value<'v>,
+        port: Option<Output<'v>>,
+        depth: Option<Value<'v>>,
+    ) -> Result<Step<'v>> {
         let (port, mode) = (Output::or_current(cx, port)?, mode_at(cx, depth)?);
         match handler(cx, port) {
             Some(handler) => Ok(cx.tail_call(handler, &[value, port.value()])),
@@ -67,7 +72,12 @@ primitives! {
     }
 
     /// Prints a value and ends the line.
-    fn "println"(cx, value: Value<'v>, port: Option<Output<'v>>, depth: Option<Value<'v>>) -> Result<Step<'v>> {
+    fn "println"(
+        cx,
+        value: Value<'v>,
+        port: Option<Output<'v>>,
+        depth: Option<Value<'v>>,
+    ) -> Result<Step<'v>> {
         print_line(cx, value, port, depth)
     }
 
@@ -87,7 +97,12 @@ primitives! {
     }
 
     /// As `printf`, to any port.
-    fn "fprintf"(cx, port: Output<'v>, pattern: Str<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
+    fn "fprintf"(
+        cx,
+        port: Output<'v>,
+        pattern: Str<'v>,
+        args: &'v [Value<'v>],
+    ) -> Result<Step<'v>> {
         formatted(cx, pattern, args)?.write_to(cx, port)
     }
 
@@ -101,7 +116,9 @@ primitives! {
 
     /// The value of `prop:custom-write`.
     fn "custom-write-accessor"(cx, value: Value<'v>) -> Result<Value<'v>> {
-        style::CUSTOM_WRITE.property_of(cx, value).ok_or_else(|| cx.wrong_type("custom-write?", value))
+        style::CUSTOM_WRITE
+            .property_of(cx, value)
+            .ok_or_else(|| cx.wrong_type("custom-write?", value))
     }
 
     /// Says whether `print` may put a structure with `prop:custom-write` inside a quotation.
@@ -114,7 +131,9 @@ primitives! {
 
     /// The value of `prop:custom-print-quotable`.
     fn "custom-print-quotable-accessor"(cx, value: Value<'v>) -> Result<Value<'v>> {
-        style::QUOTABLE.property_of(cx, value).ok_or_else(|| cx.wrong_type("custom-print-quotable?", value))
+        style::QUOTABLE
+            .property_of(cx, value)
+            .ok_or_else(|| cx.wrong_type("custom-print-quotable?", value))
     }
 
     /// The procedure that shows each result of a module's expressions.
@@ -168,9 +187,19 @@ primitives! {
     }
 
     /// A value in lines of at most `width` characters, the first of which starts at `column`.
-    fn "%pretty-format"(cx, value: Value<'v>, mode: Value<'v>, column: usize, width: usize) -> Result<Step<'v>> {
-        const MODES: [(&str, Mode); 4] =
-            [("display", Mode::Display), ("write", Mode::Write), ("print", Mode::Print), ("quoted", Mode::Quoted)];
+    fn "%pretty-format"(
+        cx,
+        value: Value<'v>,
+        mode: Value<'v>,
+        column: usize,
+        width: usize,
+    ) -> Result<Step<'v>> {
+        const MODES: [(&str, Mode); 4] = [
+            ("display", Mode::Display),
+            ("write", Mode::Write),
+            ("print", Mode::Print),
+            ("quoted", Mode::Quoted),
+        ];
         Ok(pretty(cx, value, super::choose(cx, mode, &MODES)?, column, width))
     }
 }

@@ -74,10 +74,15 @@ primitives! {
 
     /// Calls a procedure, and gives its results as a list, then the milliseconds it took.
     fn "time-apply"(cx, procedure: Procedure<'v>, args: List<'v>) -> Step<'v> {
-        cx.call_for_values_then(procedure, &args.to_vec(), &[cx.value(elapsed(cx))], |cx, state, results| {
-            let taken = cx.value(elapsed(cx) - cx.expect::<i64>(state[0])?);
-            Ok(cx.values(&[cx.list(results.iter().copied()), taken, taken, 0.into()]))
-        })
+        cx.call_for_values_then(
+            procedure,
+            &args.to_vec(),
+            &[cx.value(elapsed(cx))],
+            |cx, state, results| {
+                let taken = cx.value(elapsed(cx) - cx.expect::<i64>(state[0])?);
+                Ok(cx.values(&[cx.list(results.iter().copied()), taken, taken, 0.into()]))
+            },
+        )
     }
 
     /// Waits for some seconds.
