@@ -33,7 +33,12 @@ impl Location {
     /// Counts lines, and characters in place of bytes, afresh from here.
     pub fn count_lines(&mut self) {
         if !self.counts_lines {
-            *self = Location { line: Some(1), column: Some(0), counts_lines: true, ..Location::start() };
+            *self = Location {
+                line: Some(1),
+                column: Some(0),
+                counts_lines: true,
+                ..Location::start()
+            };
         }
     }
 

@@ -41,7 +41,9 @@ impl<I: Input> Reader<'_, I> {
             Word::Unfinished => return Ok(Token::Invalid),
         };
         let number = match text.as_bytes() {
-            b"." if self.input.meaning('.', self.start) == Meaning::Like('.') => return Ok(Token::Dot),
+            b"." if self.input.meaning('.', self.start) == Meaning::Like('.') => {
+                return Ok(Token::Dot);
+            }
             [b'0'..=b'9' | b'+' | b'-' | b'.', ..] => self.number(&text),
             _ => Err(NumberError::NotANumber),
         };
