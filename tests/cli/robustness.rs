@@ -19,7 +19,38 @@ fn files_that_hold_no_program() {
           wb directory
           printf '#lang racket\n(display \42caf\351\42)' > latin.rkt; wb latin.rkt
           printf '\377\376#\0l\0' > wide.rkt; wb wide.rkt",
-        expect![[""]],
+        expect![[r#"
+            $ wb empty.rkt
+            error: this file is empty
+             --> empty.rkt:1:1
+              |
+            1 |
+              | ^
+              |
+              = help: start it with a line such as `#lang racket`, or pass `--lang NAME`
+            [status 1]
+            $ wb directory
+            error: cannot open module file `directory`: it is a directory; name a file in it
+            [status 1]
+            $ printf '#lang racket\n(display \42caf\351\42)' > latin.rkt; wb latin.rkt
+            error: this file is not UTF-8
+             --> latin.rkt:2:14
+              |
+            2 | (display "caf�")
+              |              ^
+              |
+              = help: save it with the UTF-8 encoding
+            [status 1]
+            $ printf '\377\376#\0l\0' > wide.rkt; wb wide.rkt
+            error: this file is not UTF-8
+             --> wide.rkt:1:1
+              |
+            1 | ��#␀l␀
+              | ^
+              |
+              = help: save it with the UTF-8 encoding
+            [status 1]
+        "#]],
     );
 }
 
