@@ -48,6 +48,11 @@ impl Span {
         }
     }
 
+    /// Whether all of `other` is in this span.
+    pub fn contains(self, other: Span) -> bool {
+        self.source == other.source && self.start <= other.start && other.end <= self.end
+    }
+
     /// The offsets, for slicing the text.
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize

@@ -57,14 +57,18 @@ impl Expander {
             diagnostic.primary.span = self.frame.place;
         }
         let Some(culprit) = diagnostic.culprit.clone() else { return diagnostic };
+        let own = diagnostic.labels.len();
         for (name, span) in self.steps.uses_behind(&culprit) {
-            let shown = |other: Span| {
-                other.source == span.source && span.start <= other.start && other.end <= span.end
-            };
-            let known = shown(diagnostic.primary.span)
+            let text = format!("in this use of `{name}`");
+            // A use that a template made can have the place of the use that led to it.
+            if let Some(inner) = diagnostic.labels[own..].iter_mut().find(|it| it.span == span) {
+                inner.text = text;
+                continue;
+            }
+            let known = span.contains(diagnostic.primary.span)
                 || diagnostic.labels.iter().any(|it| it.span == span);
             if !span.is_none() && !known && diagnostic.labels.len() < MOST_USES {
-                diagnostic = diagnostic.label(span, format!("in this use of `{name}`"));
+                diagnostic = diagnostic.label(span, text);
             }
         }
         diagnostic

@@ -11,6 +11,7 @@ use wb_syntax::{Diagnostic, Label, Span, Syntax};
 
 use super::syntax::describe;
 use super::{Stx, shared, span_of, syntax_of};
+use crate::loader::lang_line;
 
 /// How wide Racket shows a form in a message.
 const WIDTH: usize = 256;
@@ -82,8 +83,10 @@ pub(crate) fn diagnose(cx: Cx<'_>, failure: Failure) -> Diagnostic {
     let known = shared(cx).raised.take().filter(|(message, _)| *message == failure.message);
     let mut diagnostic =
         known.map_or_else(|| own_diagnostic(cx, &failure), |(_, diagnostic)| diagnostic);
-    let mut calls = failure.trace.iter();
     if diagnostic.primary.span.is_none() && diagnostic.culprit.is_none() {
+        let (support, program) = failure.trace.split_at(support_depth(cx, &failure.trace));
+        diagnostic.labels.extend(support.first().map(|it| Label { span: it.span, text: "raised here".into() }));
+        let mut calls = program.iter();
         diagnostic.primary.span = calls.next().map_or(Span::NONE, |call| call.span);
         let label = |call: &wb_runtime::Place| Label {
             span: call.span,
@@ -96,6 +99,19 @@ pub(crate) fn diagnose(cx: Cx<'_>, failure: Failure) -> Diagnostic {
     diagnostic.is_fatal |= failure.raised.is_none();
     diagnostic.raised = Some(Opaque(Rc::new(failure)));
     diagnostic
+}
+
+/// How many of the innermost places are in the code that implements the program's language,
+/// which is to say in files of another language. A Racket program has no such code.
+fn support_depth(cx: Cx<'_>, trace: &[wb_runtime::Place]) -> usize {
+    let sources = &shared(cx).sources;
+    let language = |place: &wb_runtime::Place| {
+        let source = sources.text(sources.place(place.span).source)?;
+        let name = lang_line::find(source.text()).map_or("", |line| &source.text()[line.name]);
+        name.split('/').next().map(str::to_owned)
+    };
+    let own = trace.iter().rev().find_map(language).filter(|name| name != "racket");
+    trace.iter().position(|place| own.is_some() && language(place) == own).unwrap_or(0)
 }
 
 /// Syntax and read errors say where they are, and then need not say so in their message.

@@ -1,7 +1,7 @@
 //! Finds modules, and declares each from the cache, from its source, from an image or from Rust.
 
 mod graph;
-mod lang_line;
+pub(crate) mod lang_line;
 mod library;
 mod read;
 mod resolve;

@@ -20,7 +20,10 @@ impl StepLog {
     #[inline]
     pub fn begin(&mut self, id: &Syntax, usage: &Syntax) -> Scope {
         let (scope, name) = (Scope::fresh(), id.symbol().unwrap_or_else(|| symbol!("?")));
-        self.0.push(Record { scope, name, usage: usage.span(), context: id.scopes() });
+        // A template's result takes the place of its use, but the name in it stays put.
+        let is_moved = !id.span().is_none() && !usage.span().contains(id.span());
+        let usage = if is_moved { id.span() } else { usage.span() };
+        self.0.push(Record { scope, name, usage, context: id.scopes() });
         scope
     }
 

@@ -116,7 +116,10 @@ pub(crate) fn failure<'v>(cx: Cx<'v>, raised: Value<'v>) -> Failure {
     let exception = cx.as_exception(raised, Exn::Base);
     let marks = exception.and_then(|exn| exn.fields().at(1).downcast::<MarkSet>());
     let trace = marks.map(|marks| marks.0).filter(|trace| !trace.places().is_empty());
-    let trace = trace.unwrap_or_else(|| cx.trace()).places().to_vec();
+    let mut trace = trace.unwrap_or_else(|| cx.trace()).places().to_vec();
+    let form = super::prompt::running_form(cx);
+    let form = form.filter(|form| trace.last().is_none_or(|last| !form.contains(last.span)));
+    trace.extend(form.map(|span| crate::Place { span, procedure: None }));
     Failure { message: message(cx, raised), trace, raised: Some(cx.root(raised)) }
 }
 

@@ -1,5 +1,7 @@
 //! Prompts, and the one around each top-level form.
 
+use wb_datum::Span;
+
 use super::dynamic::{Entry, Role};
 use super::jump::{cut_to, jump, pop_and_return};
 use super::{Frame, wrong_result_count};
@@ -97,6 +99,16 @@ pub(crate) fn abort<'v>(cx: Cx<'v>, tag: Value<'v>, values: Value<'v>) -> Result
 pub(crate) fn run_forms<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
     cx.push_entry(Role::Prompt, DEFAULT_TAG.get(cx), Value::TRUE);
     Ok(run_form(cx, args[0], 0, &[Value::VOID]))
+}
+
+/// The place of the innermost top-level form that is running. Its tail calls leave no frame.
+pub(super) fn running_form(cx: Cx<'_>) -> Option<Span> {
+    let is_top_level = |entry: &Entry<'_>| entry.role() == Role::Prompt && entry.value().word() == PASS_ON.word();
+    cx.entries().filter(is_top_level).find_map(|prompt| {
+        let &[forms, next] = prompt.frame().arguments(STATE) else { return None };
+        let unit = &Closure(forms).loaded().data().unit;
+        Some(unit.nodes[unit.forms[next.as_index()? - 1]].span).filter(|span| !span.is_none())
+    })
 }
 
 fn run_form<'v>(cx: Cx<'v>, forms: Value<'v>, index: usize, previous: &[Value<'v>]) -> Step<'v> {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use control::LIST_TO_VALUES;
 pub use io::print::CURRENT_PRINT;
-pub use io::system::{ARGUMENTS, arguments};
+pub use io::system::{ARGUMENTS, RUN_FILE, arguments};
 
 use crate::{Primitive, Value};
 

@@ -19,6 +19,9 @@ pub static ARGUMENTS: Parameter = Parameter::new(
     },
 );
 
+/// The file that was run, as the command line spelt it.
+pub static RUN_FILE: Parameter = Parameter::new("%run-file", |cx| cx.string("wb"), |_, given| Ok(given));
+
 /// A value for [`ARGUMENTS`].
 pub fn arguments<'v>(cx: Cx<'v>, texts: &[String]) -> Value<'v> {
     let strings: Vec<_> = texts.iter().map(|text| cx.immutable_string(text)).collect();
