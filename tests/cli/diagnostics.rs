@@ -219,6 +219,12 @@ fn an_error_in_a_languages_own_code_points_at_the_program() {
 }
 
 #[test]
+fn so_does_one_in_a_language_that_is_a_source_file() {
+    let language = include_str!("../../examples/source-stacker/stacker/main.rkt");
+    check(&[("stacker/main.rkt", language), ("a.rkt", "#lang stacker\n1 2 + swap")], "wb a.rkt", expect![[""]]);
+}
+
+#[test]
 fn an_import_cycle_is_reported_with_its_path() {
     check(
         &[

@@ -4,6 +4,8 @@ mod bench;
 mod conformance;
 mod project;
 
+use std::process::ExitCode;
+
 use clap::Parser;
 
 #[derive(Parser)]
@@ -19,11 +21,12 @@ enum Task {
     Stopwatch(bench::Stopwatch),
 }
 
-fn main() -> anyhow::Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
         Task::Conformance(options) => conformance::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Names => project::update_snapshots("names::"),
         Task::Stopwatch(stopwatch) => stopwatch.run(),
-    }
+    };
+    outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -13,6 +13,8 @@
 (include-piece racket/private/keyword)
 
 (include-piece racket/private/namespace)
+(include-piece racket/private/interaction)
+(include-piece racket/private/taint)
 
 (include-piece racket/private/text)
 (include-piece racket/private/locale)

@@ -12,6 +12,7 @@
                    racket/cmdline
                    racket/contract
                    racket/dict
+                   racket/file
                    racket/format
                    racket/file
                    racket/function

@@ -48,9 +48,13 @@ impl Core {
 
     /// Runs a module as Racket runs the one that it is given.
     pub fn run_main(&self, expander: &mut Expander, module: ModuleName) -> Result<u8> {
-        self.vm
-            .borrow()
-            .enter(|cx| primitives::ARGUMENTS.set(cx, primitives::arguments(cx, &self.arguments)));
+        self.vm.borrow().enter(|cx| {
+            primitives::ARGUMENTS.set(cx, primitives::arguments(cx, &self.arguments));
+            if let Some(file) = module.file() {
+                let file = file.strip_prefix(&self.directory).unwrap_or(file);
+                primitives::RUN_FILE.set(cx, cx.string(&file.to_string_lossy()));
+            }
+        });
         self.exit.set(None);
         let names = [module.submodule("configure-runtime"), module, module.submodule("main")];
         let declared: Vec<_> =

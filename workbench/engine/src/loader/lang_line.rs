@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 /// Where `#lang NAME` stands in a text.
-pub(super) struct LangLine {
+pub(crate) struct LangLine {
     pub start: usize,
     pub name: Range<usize>,
 }
 
-pub(super) fn find(text: &str) -> Option<LangLine> {
+pub(crate) fn find(text: &str) -> Option<LangLine> {
     let mut rest = text;
     loop {
         rest = rest.trim_start();

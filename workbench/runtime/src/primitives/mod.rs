@@ -96,6 +96,7 @@ static TABLES: &[&[Primitive]] = &[
     io::print::BASE,
     io::print::INTERNAL,
     io::system::BASE,
+    io::system::INTERNAL,
 ];
 
 /// Every built-in primitive.

@@ -48,7 +48,8 @@
     [(temp-dir) (string->path (or (getenv "TMPDIR") "/tmp"))]
     [(home-dir doc-dir desk-dir) (path->directory-path (or (getenv "HOME") "/"))]
     [(orig-dir) (current-directory-for-user)]
-    [(exec-file run-file) (string->path "wb")]
+    [(exec-file) (string->path "wb")]
+    [(run-file) (string->path (%run-file))]
     [else (raise-argument-error
            'find-system-path
            "(or/c 'temp-dir 'home-dir 'doc-dir 'desk-dir 'orig-dir 'exec-file 'run-file)"

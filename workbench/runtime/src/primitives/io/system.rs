@@ -19,7 +19,7 @@ pub static ARGUMENTS: Parameter = Parameter::new(
     },
 );
 
-/// The file that was run, as the command line spelt it.
+/// The file that is being run, relative to the working directory if it is beneath that.
 pub static RUN_FILE: Parameter = Parameter::new("%run-file", |cx| cx.string("wb"), |_, given| Ok(given));
 
 /// A value for [`ARGUMENTS`].
@@ -105,4 +105,11 @@ fn since_epoch(cx: Cx<'_>) -> Duration {
 
 fn elapsed(cx: Cx<'_>) -> i64 {
     cx.host().elapsed().as_millis() as i64
+}
+
+primitives! {
+    pub static INTERNAL in "#%internal";
+
+    /// The file that is being run, as a string.
+    const "%run-file" = RUN_FILE;
 }
