@@ -102,8 +102,9 @@ fn an_error_in_a_template_shows_the_uses_that_led_there() {
             2 | (define-syntax-rule (inner x) (lambda (x) missing))
               |                                           ^^^^^^^
             3 | (define-syntax-rule (outer x) (inner x))
+              |                                ----- in this use of `inner`
             4 | (outer y)
-              | --------- in this use of `inner`
+              | --------- in this use of `outer`
             [status 1]
         "#]],
     );
@@ -111,7 +112,9 @@ fn an_error_in_a_template_shows_the_uses_that_led_there() {
 
 #[test]
 fn a_phase_mistake_names_its_fix() {
-    check_racket("(define-syntax (one stx) (datum->syntax stx 1))\n(one)", expect![[r#"
+    check_racket(
+        "(define-syntax (one stx) (datum->syntax stx 1))\n(one)",
+        expect![[r#"
         $ wb a.rkt
         error: datum->syntax: unbound identifier;
          --> a.rkt:2:27
@@ -122,7 +125,8 @@ fn a_phase_mistake_names_its_fix() {
           = also, no #%app syntax transformer is bound in the transformer phase
           = help: `datum->syntax` is imported for run time, but this code runs at compile time; add `(require (for-syntax racket/base))`
         [status 1]
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -144,6 +148,7 @@ fn a_run_time_error_has_a_trace_in_the_programs_own_lines() {
               = expected: pair?
                 given: 5
               = note: called from a.rkt:3:33 in `heads`
+                      called from a.rkt:5:1
             [status 1]
         "#]],
     );
@@ -162,6 +167,7 @@ fn a_deep_trace_is_short() {
               |                                   ^^^^^^^^^^^^^^^^^^^^^^
               |
               = note: called from a.rkt:2:58 in `down`
+                      called from a.rkt:3:1
             [status 1]
         "#]],
     );
@@ -221,7 +227,24 @@ fn an_error_in_a_languages_own_code_points_at_the_program() {
 #[test]
 fn so_does_one_in_a_language_that_is_a_source_file() {
     let language = include_str!("../../examples/source-stacker/stacker/main.rkt");
-    check(&[("stacker/main.rkt", language), ("a.rkt", "#lang stacker\n1 2 + swap")], "wb a.rkt", expect![[""]]);
+    check(
+        &[("stacker/main.rkt", language), ("a.rkt", "#lang stacker\n1 2 + swap")],
+        "wb a.rkt",
+        expect![[r#"
+        $ wb a.rkt
+        error: swap: stack underflow
+          --> a.rkt:2:7
+           |
+         2 | 1 2 + swap
+           |       ^^^^
+           |
+          ::: stacker/main.rkt:42:5
+           |
+        42 |     (error word "stack underflow"))
+           |     ------------------------------ raised here
+        [status 1]
+    "#]],
+    );
 }
 
 #[test]

@@ -69,7 +69,21 @@ fn deep_nesting() {
          wb list.stk 2>&1 | head -n 2
          wb read --tree list.stk | wc -l
          wb expand calls.rkt | grep -o add1 | wc -l",
-        expect![[""]],
+        expect![[r#"
+            $ wb calls.rkt
+            100000
+            $ wb groups.lam
+            1
+            $ wb chain.lam
+            2
+            $ wb list.stk 2>&1 | head -n 2
+            error: not a stacker item
+             --> list.stk:1:1
+            $ wb read --tree list.stk | wc -l
+            300001
+            $ wb expand calls.rkt | grep -o add1 | wc -l
+            100000
+        "#]],
     );
 }
 

@@ -28,5 +28,7 @@ fn main() -> ExitCode {
         Task::Names => project::update_snapshots("names::"),
         Task::Stopwatch(stopwatch) => stopwatch.run(),
     };
-    outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    outcome
+        .inspect_err(|error| eprintln!("error: {error:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -11,23 +11,29 @@ fn check(text: &str, expect: Expect) {
 
 #[test]
 fn application_binds_tightest_and_a_body_takes_all() {
-    check("f a b or c and d; f lambda x y.x or y; iffy letter", expect![[r#"
+    check(
+        "f a b or c and d; f lambda x y.x or y; iffy letter",
+        expect![[r#"
         (lambda:print (lambda:or (lambda:apply (lambda:apply f a) b) (lambda:and c d)))
         (lambda:print (lambda:apply f (lambda:function (x y) (lambda:or x y))))
         (lambda:print (lambda:apply iffy letter))
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn reading_goes_on_after_an_error() {
-    check("define = 1; ok; (a; let x = 1 then; 2 ? 3; import \"open", expect![[r#"
+    check(
+        "define = 1; ok; (a; let x = 1 then; 2 ? 3; import \"open",
+        expect![[r#"
         (lambda:print ok)
         error 7..8: syntax error: expected a name, found `=`
         error 18..19: syntax error: expected `)`, found `;`
         error 30..34: syntax error: expected `in`, found `then`
         error 38..39: syntax error: expected `;`, found `?`
         error 50..55: syntax error: expected a path in double quotes, found `"open`
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

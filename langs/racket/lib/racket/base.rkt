@@ -13,7 +13,6 @@
 (include-piece racket/private/keyword)
 
 (include-piece racket/private/namespace)
-(include-piece racket/private/interaction)
 (include-piece racket/private/taint)
 
 (include-piece racket/private/text)

@@ -12,7 +12,6 @@
                    racket/cmdline
                    racket/contract
                    racket/dict
-                   racket/file
                    racket/format
                    racket/file
                    racket/function

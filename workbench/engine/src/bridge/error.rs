@@ -85,7 +85,9 @@ pub(crate) fn diagnose(cx: Cx<'_>, failure: Failure) -> Diagnostic {
         known.map_or_else(|| own_diagnostic(cx, &failure), |(_, diagnostic)| diagnostic);
     if diagnostic.primary.span.is_none() && diagnostic.culprit.is_none() {
         let (support, program) = failure.trace.split_at(support_depth(cx, &failure.trace));
-        diagnostic.labels.extend(support.first().map(|it| Label { span: it.span, text: "raised here".into() }));
+        diagnostic
+            .labels
+            .extend(support.first().map(|it| Label { span: it.span, text: "raised here".into() }));
         let mut calls = program.iter();
         diagnostic.primary.span = calls.next().map_or(Span::NONE, |call| call.span);
         let label = |call: &wb_runtime::Place| Label {

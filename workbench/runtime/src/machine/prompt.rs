@@ -103,7 +103,8 @@ pub(crate) fn run_forms<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v
 
 /// The place of the innermost top-level form that is running. Its tail calls leave no frame.
 pub(super) fn running_form(cx: Cx<'_>) -> Option<Span> {
-    let is_top_level = |entry: &Entry<'_>| entry.role() == Role::Prompt && entry.value().word() == PASS_ON.word();
+    let is_top_level =
+        |entry: &Entry<'_>| entry.role() == Role::Prompt && entry.value().word() == PASS_ON.word();
     cx.entries().filter(is_top_level).find_map(|prompt| {
         let &[forms, next] = prompt.frame().arguments(STATE) else { return None };
         let unit = &Closure(forms).loaded().data().unit;

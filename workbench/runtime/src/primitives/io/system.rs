@@ -20,7 +20,8 @@ pub static ARGUMENTS: Parameter = Parameter::new(
 );
 
 /// The file that is being run, relative to the working directory if it is beneath that.
-pub static RUN_FILE: Parameter = Parameter::new("%run-file", |cx| cx.string("wb"), |_, given| Ok(given));
+pub static RUN_FILE: Parameter =
+    Parameter::new("%run-file", |cx| cx.string("wb"), |_, given| Ok(given));
 
 /// A value for [`ARGUMENTS`].
 pub fn arguments<'v>(cx: Cx<'v>, texts: &[String]) -> Value<'v> {
