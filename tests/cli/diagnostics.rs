@@ -323,6 +323,11 @@ fn what_is_absent_is_named() {
 }
 
 #[test]
+fn a_comment_that_hides_the_rest_of_the_file_is_pointed_out() {
+    check(&[("a.stk", "1 ; one\r2 +\r")], "wb a.stk", expect![[""]]);
+}
+
+#[test]
 fn columns_count_characters_whatever_the_line_ends() {
     check(
         &[("a.stk", "\u{feff}#lang stacker\r\n\"é日本\"\t1 oops\r\n")],

@@ -14,9 +14,9 @@ use crate::failure::{Failure, show_reports};
 const WIDTH: usize = 80;
 
 /// Gives the exit status.
-pub fn perform(arguments: Arguments, languages: Vec<Language>) -> Result<u8, Failure> {
+pub fn perform(arguments: Arguments, known: Vec<Language>) -> Result<u8, Failure> {
     // The process is about to end, which frees memory faster than dropping would.
-    let engine = &mut *ManuallyDrop::new(Engine::new(languages, arguments.options()));
+    let engine = &mut *ManuallyDrop::new(Engine::new(known, arguments.options()));
     match arguments.command {
         Command::File(words) => {
             refuse_misspelt_command(&words[0])?;
@@ -26,7 +26,7 @@ pub fn perform(arguments: Arguments, languages: Vec<Language>) -> Result<u8, Fai
         Command::Check { files, .. } => check(engine, &files)?,
         Command::Read { file, tokens, tree, .. } => read(engine, &file, tokens, tree)?,
         Command::Expand { file, .. } => print([pretty(&engine.expand(&program(&file)?)?, WIDTH)])?,
-        Command::Langs { .. } => print(engine.languages().iter().map(describe))?,
+        Command::Langs { .. } => languages(engine)?,
         Command::Exports { libraries } => exports(engine, libraries)?,
     }
     Ok(0)
@@ -74,9 +74,12 @@ fn read(engine: &mut Engine, file: &str, tokens: bool, outline: bool) -> Result<
     Ok(())
 }
 
-fn describe(language: &Language) -> String {
-    let extensions: String = language.extensions().iter().map(|it| format!(".{it} ")).collect();
-    format!("{:10} {extensions:6} {}", language.name(), language.summary())
+fn languages(engine: &Engine) -> io::Result<()> {
+    let width = engine.languages().iter().map(|language| language.name().len()).max().unwrap_or(0);
+    print(engine.languages().iter().map(|language| {
+        let extensions: String = language.extensions().iter().map(|it| format!(".{it} ")).collect();
+        format!("{:width$}  {extensions:7} {}", language.name(), language.summary())
+    }))
 }
 
 /// A line for each library: its name, a colon and its exports.
