@@ -2,6 +2,7 @@
 ;; Contracts on the expressions that a macro is given, or gives.
 
 (require racket/contract/base racket/contract/combinator syntax/srcloc
+         (only-in racket/contract/private/blame name->string)
          (only-in '#%structure current-party))
 
 (provide wrap-expr/c)
@@ -22,15 +23,22 @@
             (if argument? "argument" "result")
             (if name (format " on ~a" (if (syntax? name) (syntax-e name) name)) "")))
   (quasisyntax/loc expression
-    (contract (in-role #,contract-expression #,role)
+    (contract (in-role #,contract-expression #,role #,argument?)
               #,expression
-              #,@(map party (if argument? (list negative positive) (list positive negative)))
+              #,(party positive) #,(party negative)
               '#,macro-name
               (build-source-location (quote-syntax #,(datum->syntax #f 'here expression))))))
 
-(define (in-role value role)
+;; The macro's user answers for an argument, as a caller does for a procedure's.
+(define (in-role value role argument?)
   (define inner (coerce-contract 'wrap-expr/c value))
-  (make-contract #:name (contract-name inner)
+  (define context (name->string (contract-name inner)))
+  (make-contract #:name (words role)
                  #:first-order (contract-first-order inner)
                  #:late-neg-projection
-                 (lambda (blame) ((contract-late-neg-projection inner) (blame-add-context blame role)))))
+                 (lambda (blame)
+                   ((contract-late-neg-projection inner)
+                    (blame-add-context blame context #:swap? argument?)))))
+
+(struct words (text)
+  #:property prop:custom-write (lambda (v port mode) (write-string (words-text v) port)))

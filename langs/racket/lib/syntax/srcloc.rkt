@@ -52,9 +52,7 @@
 
 ;; The least location that covers both, if they are in one source.
 (define (cover a b)
-  (cond [(not (source-location-known? a)) b]
-        [(not (source-location-known? b)) a]
-        [(not (equal? (srcloc-source a) (srcloc-source b))) (->srcloc 'cover #f)]
+  (cond [(not (equal? (srcloc-source a) (srcloc-source b))) (->srcloc 'cover #f)]
         [else
          (define (earlier? key) (and (key a) (key b) (< (key b) (key a))))
          (define first (if (or (earlier? srcloc-position) (earlier? srcloc-line)) b a))

@@ -150,6 +150,7 @@ primitives! {
         let mut error = match (name.0, form.as_ref().or(part.as_ref())) {
             (Some(name), Some(form)) => Diagnostic::error(form, format!("{name}: {message}")),
             (Some(name), None) => Diagnostic::error(Span::NONE, format!("{name}: {message}")),
+            (None, Some(part)) if form.is_none() => Diagnostic::error(part, format!("?: {message}")),
             (None, Some(form)) => Diagnostic::in_form(form, message),
             (None, None) => Diagnostic::error(Span::NONE, format!("?: {message}")),
         };

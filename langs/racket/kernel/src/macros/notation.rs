@@ -64,9 +64,10 @@ impl Answer {
     }
 
     pub fn in_pattern(cx: &mut Context, literals: &[Syntax], id: &Syntax) -> Answer {
-        match literals.iter().any(|literal| literal.binds_like(id)) {
-            true => Answer::Literal,
-            false => Answer::for_keyword(keyword(cx, id)),
+        match Answer::for_keyword(keyword(cx, id)) {
+            Answer::Ellipsis => Answer::Ellipsis,
+            _ if literals.iter().any(|literal| literal.binds_like(id)) => Answer::Literal,
+            answer => answer,
         }
     }
 

@@ -42,10 +42,12 @@ pub struct Slots {
 pub struct Mark(usize);
 
 impl Slots {
-    /// Adds slots, and gives the index of the first.
-    pub fn grow(&mut self, count: usize) -> usize {
-        self.held.resize(self.held.len() + count, Held::ABSENT);
-        self.held.len() - count
+    /// Adds slots, some of them `filled`, and gives the index of the first.
+    pub fn grow(&mut self, count: usize, filled: impl Iterator<Item = (usize, Held)>) -> usize {
+        let first = self.held.len();
+        self.held.resize_with(first + count, || Held::ABSENT);
+        filled.for_each(|(slot, held)| self.held[first + slot] = held);
+        first
     }
 
     pub fn mark(&self) -> Mark {
@@ -58,6 +60,7 @@ impl Slots {
         }
     }
 
+    #[inline]
     pub fn set(&mut self, slot: usize, held: Held) {
         let old = std::mem::replace(&mut self.held[slot], held);
         self.trail.push((slot, old));

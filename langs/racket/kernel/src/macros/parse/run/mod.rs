@@ -18,10 +18,11 @@ use std::rc::Rc;
 use captures::{Held, Slots};
 use input::{Cursor, Input};
 use report::{Enclosure, Expected, Failure};
+use rustc_hash::FxHashMap;
 use workbench::runtime::{
     self, Cx, Error, Handle, Native, Parameter, Procedure, Root, Step, Value, primitives,
 };
-use workbench::{Memo, Syntax};
+use workbench::{Memo, ScopeSet, Symbol, Syntax};
 
 use super::program::{Program, Slot};
 use crate::macros::notation::unpack;
@@ -39,6 +40,8 @@ struct Machine {
     failures: Vec<Failure>,
     /// The role of the class that is about to describe itself.
     role: Option<Rc<str>>,
+    /// What the expander has said of identifiers and literals. Asking it stops the machine.
+    compared: FxHashMap<Comparison, bool>,
     /// What errors are said to be in.
     blamed: Root,
 }
@@ -70,6 +73,13 @@ enum Saved {
         next: usize,
         context: Option<usize>,
     },
+}
+
+/// All that decides whether two identifiers have the same binding.
+type Comparison = [(Option<Symbol>, ScopeSet, i8); 2];
+
+fn comparison(id: &Syntax, literal: &Syntax) -> Comparison {
+    [id, literal].map(|id| (id.symbol(), id.scopes(), id.shift()))
 }
 
 /// A run of one program.
@@ -126,7 +136,8 @@ static CURRENT_CONTEXT: Parameter = Parameter::new(
 
 impl Machine {
     fn new<'v>(cx: Cx<'v>, subject: Syntax, blamed: Value<'v>) -> Box<Machine> {
-        let (state, slots, frames, choices, contexts, failures, role) = Default::default();
+        let (state, slots, frames, choices, contexts, failures, role, compared) =
+            Default::default();
         let mut stack = Vec::with_capacity(32);
         stack.push((Saved::Cursor(Cursor::default()), 0));
         let (input, blamed) = (Input::new(subject), cx.root(blamed));
@@ -140,6 +151,7 @@ impl Machine {
             contexts,
             failures,
             role,
+            compared,
             blamed,
         })
     }
@@ -150,10 +162,9 @@ impl Machine {
         program: Rc<Program>,
         operands: impl Iterator<Item = Value<'v>>,
     ) {
-        let first_slot = self.slots.grow(program.slots);
-        for (slot, operand) in program.operands.iter().zip(operands) {
-            self.slots.set(first_slot + slot, Held::value(cx, operand));
-        }
+        let operands = operands.map(|operand| Held::value(cx, operand));
+        let first_slot =
+            self.slots.grow(program.slots, program.operands.iter().copied().zip(operands));
         (self.state.frame, self.state.next) = (self.frames.len(), 0);
         self.frames.push(Frame { program, first_slot, subject: self.state.cursor });
     }
@@ -216,6 +227,7 @@ impl Machine {
             Pause::Finish(body, arguments) => Ok(cx.tail_call(body, &arguments)),
             Pause::Compare(id, literal) => Ok(with_expander(cx, move |expander| {
                 let agrees = expander.same_binding(&id, &literal);
+                self.compared.insert(comparison(&id, &literal), agrees);
                 Ok(reply(move |cx| {
                     if !agrees {
                         self.fail(cx, Expected::Literal(literal))?;

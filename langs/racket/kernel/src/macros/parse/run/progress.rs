@@ -3,6 +3,8 @@
 //! The paths to all places are merged into a tree, in which two attempts that took the same
 //! steps share a node. The furthest node is reached by always taking the greatest step.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 
 use super::input::{Cursor, Input, Progress};
@@ -69,6 +71,14 @@ impl Paths {
     }
 }
 
+/// How far one branch from a node goes. A greater one goes further.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reach {
+    Step(Progress),
+    /// To a side condition after this many items, which is about all the items that follow.
+    Post(Reverse<usize>),
+}
+
 /// For each of `cursors`, whether none got further.
 pub fn furthest(input: &Input, cursors: &[Cursor]) -> Vec<bool> {
     let mut paths = Paths::new(input, |rank| rank == Rank::Post);
@@ -76,8 +86,13 @@ pub fn furthest(input: &Input, cursors: &[Cursor]) -> Vec<bool> {
     let ends: Vec<_> =
         standing.map(|(&cursor, stands)| stands.then(|| paths.node(cursor))).collect();
     let mut greatest = vec![None; paths.nodes.len()];
-    for (node, parent, step) in paths.leading_to(ends.iter().flatten().copied()) {
-        greatest[parent] = greatest[parent].max(Some((step, node)));
+    for (node, parent, step) in paths.leading_to(ends.iter().flatten().copied()).into_iter().rev() {
+        let reach = match (step, greatest[node]) {
+            (Progress::Ranked(_), _) => Reach::Post(Reverse(0)),
+            (Progress::Tail(count), Some((Reach::Post(_), _))) => Reach::Post(Reverse(count)),
+            _ => Reach::Step(step),
+        };
+        greatest[parent] = greatest[parent].max(Some((reach, node)));
     }
     let best = std::iter::successors(Some(ROOT), |&node| Some(greatest[node]?.1)).last();
     ends.into_iter().map(|end| end == best).collect()

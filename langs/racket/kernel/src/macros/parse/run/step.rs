@@ -9,7 +9,7 @@ use workbench::{Kind, Span, Syntax};
 use super::captures::Held;
 use super::input::Progress;
 use super::report::{Enclosure, Expected};
-use super::{Class, CutMark, Machine, Pause, Saved, State};
+use super::{Class, CutMark, Machine, Pause, Saved, State, comparison};
 use crate::macros::parse::program::{Builtin, Callback, Limit, Offset, Op, Program, Slot, Text};
 use workbench::bridge::{Stx, syntax_of, to_syntax};
 
@@ -29,12 +29,15 @@ impl Machine {
     /// Runs until there is a procedure to call.
     pub(super) fn advance<'v>(&mut self, cx: Cx<'v>) -> runtime::Result<Pause<'v>> {
         loop {
-            let program = Rc::clone(&self.frames[self.state.frame].program);
-            self.state.next += 1;
-            match self.execute(cx, &program, &program.code[self.state.next - 1])? {
-                Some(Event::Failed(expected)) => self.fail(cx, expected)?,
-                Some(Event::Paused(pause)) => return Ok(pause),
-                None => {}
+            let frame = self.state.frame;
+            let program = Rc::clone(&self.frames[frame].program);
+            while self.state.frame == frame {
+                self.state.next += 1;
+                match self.execute(cx, &program, &program.code[self.state.next - 1])? {
+                    Some(Event::Failed(expected)) => self.fail(cx, expected)?,
+                    Some(Event::Paused(pause)) => return Ok(pause),
+                    None => {}
+                }
             }
         }
     }
@@ -104,10 +107,11 @@ impl Machine {
             }
             Op::Literal(index) => {
                 let (term, literal) = (self.term(), &program.constants[*index]);
-                return Ok(Some(match term.is_identifier() {
-                    true => Event::Paused(Pause::Compare(term, literal.clone())),
-                    false => Event::Failed(Expected::Literal(literal.clone())),
-                }));
+                let known = self.compared.get(&comparison(&term, literal)).copied();
+                let Some(agrees) = known.or((!term.is_identifier()).then_some(false)) else {
+                    return Ok(Some(Event::Paused(Pause::Compare(term, literal.clone()))));
+                };
+                return require(agrees, || Expected::Literal(literal.clone()));
             }
             Op::Datum(index) => {
                 let datum = &program.constants[*index];
