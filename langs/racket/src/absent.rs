@@ -54,6 +54,9 @@ const PARTS: &[(&str, &str)] = &[
     ),
 ];
 
+/// Every name that Racket 8.7's `racket` exports and this one does not.
+const NAMES: &str = include_str!("absent.txt");
+
 pub(crate) fn explain(name: &str) -> Option<String> {
     let matches = |pattern: &str| match (pattern.strip_suffix('*'), pattern.strip_prefix('*')) {
         _ if pattern == name => true,
@@ -63,8 +66,13 @@ pub(crate) fn explain(name: &str) -> Option<String> {
         (_, Some(end)) => name.ends_with(end),
         _ => false,
     };
-    let (part, _) = PARTS.iter().find(|(_, names)| names.split_whitespace().any(matches))?;
-    Some(format!("wb does not have {part}"))
+    match PARTS.iter().find(|(_, names)| names.split_whitespace().any(matches)) {
+        Some((part, _)) => Some(format!("wb does not have {part}")),
+        None => NAMES
+            .split_whitespace()
+            .any(|it| it == name)
+            .then(|| format!("wb does not have Racket's `{name}`")),
+    }
 }
 
 /// Whether `name` is `stem` itself, or `stem` and then another word.

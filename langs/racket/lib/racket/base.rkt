@@ -14,6 +14,7 @@
 
 (include-piece racket/private/namespace)
 (include-piece racket/private/taint)
+(include-piece racket/private/expansion)
 
 (include-piece racket/private/text)
 (include-piece racket/private/locale)
@@ -31,3 +32,4 @@
 (include-piece racket/private/system)
 (include-piece racket/private/logging)
 (include-piece racket/private/load)
+(include-piece racket/private/collection)

@@ -15,6 +15,7 @@
                    racket/format
                    racket/file
                    racket/function
+                   racket/include
                    racket/list
                    racket/local
                    racket/match

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use wb_datum::Opaque;
-use wb_runtime::{Cx, Error, Exn, Failure, Value};
+use wb_runtime::{Cx, Error, Exn, Failure, Parameter, Value};
 use wb_syntax::{Diagnostic, Label, Span, Syntax};
 
 use super::syntax::describe;
@@ -17,6 +17,8 @@ use crate::loader::lang_line;
 const WIDTH: usize = 256;
 /// How many calls a trace shows.
 const TRACE: usize = 8;
+
+pub(crate) static SHOWS_LOCATION: Parameter = Parameter::flag("error-print-source-location", true);
 
 /// The exception for a diagnostic: what was raised if it came from one, and else a syntax error.
 pub fn raise(cx: Cx<'_>, diagnostic: Diagnostic) -> Error {
@@ -34,10 +36,12 @@ pub fn raise_with_fields(cx: Cx<'_>, diagnostic: Diagnostic, before: &str, after
         shared(cx).raised.replace(Some((failure.message.clone(), diagnostic)));
         return failure.into();
     }
-    let place = describe(cx, diagnostic.primary.span).filter(|_| diagnostic.culprit.is_some());
+    let place = describe(cx, diagnostic.primary.span)
+        .filter(|_| diagnostic.culprit.is_some() && SHOWS_LOCATION.get(cx).is_true());
     let mut message = place.map(|place| place + ": ").unwrap_or_default() + &diagnostic.message;
     let field = |label, stx: &Syntax| format!("\n  {label}: {}", stx.abbreviated(WIDTH));
-    let mut blamed = diagnostic.form.iter().chain(&diagnostic.culprit);
+    let blamed = diagnostic.form.iter().chain(&diagnostic.culprit);
+    let mut blamed = blamed.filter(|_| SHOWS_LOCATION.get(cx).is_true());
     let (form, part) = (blamed.next(), blamed.next());
     message.extend(part.map(|part| field("at", part)));
     message.push_str(before);

@@ -13,7 +13,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-pub(crate) use error::{abandon, diagnose};
+pub(crate) use error::{SHOWS_LOCATION, abandon, diagnose};
 pub use error::{if_uncaught, raise, raise_with_fields};
 pub(crate) use syntax::value_atom;
 pub use syntax::{

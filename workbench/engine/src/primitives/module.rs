@@ -12,6 +12,7 @@ use wb_syntax::{Span, Symbol, Syntax};
 
 use super::namespace::Namespace;
 use crate::bridge::{self, Stx, reply, with_expander};
+use crate::driver::Core;
 
 pub(crate) static LOAD_DIRECTORY: Parameter = Parameter::new(
     "current-load-relative-directory",
@@ -278,6 +279,14 @@ primitives! {
 
 primitives! {
     pub static INTERNAL in "#%internal";
+
+    /// The directories in which collections are looked for, in order.
+    fn "%collection-roots"(cx) -> Step<'v> {
+        with_expander(cx, |expander| {
+            let roots = Core::of(expander).loader.borrow().roots.clone();
+            Ok(roots.into_iter().map(Path::from).collect::<Vec<_>>())
+        })
+    }
 
     /// For a require specification, a list of `(id symbol module shift export-phase)` for each
     /// name, and a list of `(module shift)` for each module.

@@ -140,6 +140,9 @@ primitives! {
         Stx(stx.0.shifted(phases.clamp(-60, 60) as i8))
     }
 
+    /// Whether the message of a syntax error gives its place and its form.
+    const "error-print-source-location" = bridge::SHOWS_LOCATION;
+
     /// Raises a syntax error: a name or `#f`, a message, the form, and the part of it at fault.
     fn "raise-syntax-error"(
         cx, name: OrFalse<Sym<'v>>, message: String, form: Option<Value<'v>>, part: Option<Value<'v>>,
