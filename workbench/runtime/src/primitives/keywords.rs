@@ -207,7 +207,7 @@ impl<'v> Call<'v> {
         Call { positional: args.into(), ..Call::default() }
     }
 
-    fn make(mut self, cx: Cx<'v>, mut callee: Value<'v>) -> Result<Step<'v>> {
+    fn make(&mut self, cx: Cx<'v>, mut callee: Value<'v>) -> Result<Step<'v>> {
         loop {
             if let Some(keywords) = Keywords::own(cx, callee) {
                 return self.pass(cx, callee, &keywords);
@@ -243,7 +243,7 @@ impl<'v> Call<'v> {
         }
     }
 
-    fn pass(mut self, cx: Cx<'v>, callee: Value<'v>, keywords: &Keywords<'v>) -> Result<Step<'v>> {
+    fn pass(&mut self, cx: Cx<'v>, callee: Value<'v>, keywords: &Keywords<'v>) -> Result<Step<'v>> {
         let given = |keyword: Value<'v>| {
             self.named.iter().find(|it| it.0.value() == keyword).map(|it| it.1)
         };
