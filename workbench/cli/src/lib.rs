@@ -14,7 +14,7 @@ mod arguments;
 mod commands;
 mod failure;
 
-use std::{process, thread};
+use std::process;
 
 use clap::Parser;
 use workbench::Language;
@@ -25,24 +25,14 @@ use crate::arguments::Arguments;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// The stack is reserved, not used: only deeply nested programs touch much of it.
-const STACK_BYTES: usize = 1 << 30;
-
-/// The status that Rust gives a panic.
-const PANIC_STATUS: i32 = 101;
+/// The stack is reserved, not used: only deeply nested programs touch much of it. The engine
+/// gets more by itself when it must, at some cost in time.
+const STACK_BYTES: usize = 256 << 20;
 
 /// Does what the command line says, and exits.
-///
-/// The languages are asked for on the thread that will run them.
-pub fn main<L: IntoIterator<Item = Language> + 'static>(languages: fn() -> L) -> ! {
-    let work = move || -> ! {
-        let outcome = commands::perform(Arguments::parse(), languages().into_iter().collect());
-        process::exit(outcome.unwrap_or_else(|failure| failure.show()).into())
-    };
-    match thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
-        Ok(worker) => _ = worker.join(),
-        // The engine gets more stack by itself when it must, at some cost in time.
-        Err(_) => work(),
-    }
-    process::exit(PANIC_STATUS)
+pub fn main<L: IntoIterator<Item = Language>>(languages: fn() -> L) -> ! {
+    let work = || commands::perform(Arguments::parse(), languages().into_iter().collect());
+    // Changing stacks costs far less than starting a thread.
+    let outcome = stacker::grow(STACK_BYTES, work);
+    process::exit(outcome.unwrap_or_else(|failure| failure.show()).into())
 }
