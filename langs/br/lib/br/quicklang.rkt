@@ -6,12 +6,22 @@
 
 ;; A leading `#:name id` exports `id` as `name`.
 (define-syntax (quicklang-module-begin stx)
+  (define (exported-names spec)
+    (syntax-case* spec (provide rename-out) (λ (a b) (eq? (syntax-e a) (syntax-e b)))
+      [(provide spec ...)
+       (apply append (map (λ (spec) (if (identifier? spec) (list (syntax-e spec)) (exported-names spec)))
+                          (syntax->list #'(spec ...))))]
+      [(rename-out [_ name] ...) (syntax->datum #'(name ...))]
+      [_ '()]))
   (let loop ([forms (cdr (syntax-e stx))] [renames '()])
     (syntax-case forms ()
       [(key id . rest)
        (keyword? (syntax-e #'key))
        (loop #'rest (cons (list #'id (string->symbol (keyword->string (syntax-e #'key)))) renames))]
       [(form ...)
-       #`(#%module-begin
-          (provide #%top #%app #%datum #%top-interaction (rename-out #,@renames))
-          form ...)])))
+       (let* ([forms #`((provide (rename-out #,@renames)) form ...)]
+              [own (apply append (map exported-names (syntax->list forms)))]
+              [implicit (syntax->list #'(#%top #%app #%datum #%top-interaction))])
+         #`(#%module-begin
+            (provide #,@(filter (λ (id) (not (memq (syntax-e id) own))) implicit))
+            . #,forms))])))
