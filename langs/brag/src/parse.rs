@@ -85,8 +85,12 @@ impl<'v> Attempt<'v> {
             let value = tree.shape(&mut data);
             data.outcome.map(|()| value)?
         } else {
-            let mut objects =
-                Objects { tokens, spans: Spans::new(cx, self.source), outcome: Ok(()) };
+            let mut objects = Objects {
+                tokens,
+                spans: Spans::new(cx, self.source),
+                identifiers: Default::default(),
+                outcome: Ok(()),
+            };
             let stx = tree.shape(&mut objects);
             objects.outcome.map(|()| cx.value(Stx(stx)))?
         };

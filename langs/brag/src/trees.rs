@@ -2,10 +2,11 @@
 
 use std::vec::Drain;
 
+use rustc_hash::FxHashMap;
 use wb_grammar::{Builder, Phrase};
 use workbench::bridge;
 use workbench::runtime::{Cx, Result, Value, View};
-use workbench::{Atom, Location, Property, PropertyValue, Span, Syntax, symbol};
+use workbench::{Atom, Location, Property, PropertyValue, Span, Symbol, Syntax, symbol};
 
 use crate::tokens::{Place, Token};
 
@@ -55,14 +56,24 @@ pub fn place_of(tokens: &[Token<'_>]) -> Place {
 pub struct Objects<'a, 'v> {
     pub tokens: &'a [Token<'v>],
     pub spans: Spans<'v>,
+    /// The identifiers that have no place, which all uses of a name can share.
+    pub identifiers: FxHashMap<Symbol, Syntax>,
     /// The first value that could not be made syntax.
     pub outcome: Result<()>,
 }
 
 impl Objects<'_, '_> {
+    fn identifier(&mut self, name: Symbol, place: Place) -> Syntax {
+        let span = self.spans.of(place);
+        let fresh = || Syntax::identifier(name).read_at(span);
+        if place != Place::default() {
+            return fresh();
+        }
+        self.identifiers.entry(name).or_insert_with(fresh).clone()
+    }
+
     fn name(&mut self, phrase: &Phrase) -> Syntax {
-        Syntax::identifier(phrase.name)
-            .read_at(self.spans.of(place_of(&self.tokens[phrase.tokens.clone()])))
+        self.identifier(phrase.name, place_of(&self.tokens[phrase.tokens.clone()]))
     }
 }
 
@@ -78,6 +89,9 @@ impl Builder for Objects<'_, '_> {
 
     fn token(&mut self, index: usize) -> Syntax {
         let Token { value, place, .. } = self.tokens[index];
+        if let Some(name) = value.as_symbol() {
+            return self.identifier(name.to_syntax(self.spans.cx), place);
+        }
         bridge::syntax_of(value).unwrap_or_else(|| {
             let span = self.spans.of(place);
             let made = bridge::to_syntax(self.spans.cx, value, None, span);

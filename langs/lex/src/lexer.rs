@@ -79,9 +79,17 @@ pub fn lexer(cx: &mut Context, form: &Syntax, wrapper: Wrapper, ending: Ending) 
     let is_used = |index: usize| actions.iter().any(|action| action.mentions[index]);
     let used = variables().into_iter().enumerate().filter(|&(index, _)| is_used(index));
     let (keyword, variable): (Vec<_>, Vec<_>) = used.map(|(_, pair)| pair).unzip();
+    let needed = |wanted: fn(&Needs) -> bool| actions.iter().any(|action| wanted(&action.needs));
+    let (text, positions, location) =
+        (needed(|it| it.text), needed(|it| it.positions), needed(|it| it.location));
+    let fields = variables().into_iter().zip(1..).zip([text, positions, positions, location]);
+    let (field, index): (Vec<_>, Vec<u32>) =
+        fields.filter_map(|(((_, field), index), needed)| needed.then_some((field, index))).unzip();
     Ok(syntax!(
         "(lambda (port)
-           (let-values ([(rule text start end location) (%scan $scanner port)])
+           (let* ([found (%scan $scanner port)]
+                  [rule (vector-ref found 0)]
+                  [$field (vector-ref found $index)] ...)
              (#%with-syntax-parameters ([$keyword (make-rename-transformer (quote-syntax $variable))] ...)
                $dispatch)))",
         dispatch = dispatch(0, &actions),

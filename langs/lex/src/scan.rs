@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use wb_grammar::{Lexicon, Mode, Scan, Scanner};
 use workbench::runtime::port::{Input, Location};
 use workbench::runtime::{
-    Bytes, Cx, Error, Exn, Handle, Native, Parameter, Result, Step, Str, StructType, Value,
+    Bytes, Cx, Error, Exn, Handle, Native, Parameter, Result, Str, StructType, Value, Vector,
     primitives, printer,
 };
 
@@ -76,14 +76,14 @@ primitives! {
         Ok(cx.native(loaded, &[position.value()]))
     }
 
-    /// Takes a lexeme. Gives its rule and, as that needs them, its text, start, end and `srcloc`.
-    fn "%scan"(cx, lexer: Handle<'v, Loaded>, port: Value<'v>) -> Result<Step<'v>> {
+    /// Takes a lexeme. Gives a vector of its rule and, as that needs them, its text, start, end and `srcloc`.
+    fn "%scan"(cx, lexer: Handle<'v, Loaded>, port: Value<'v>) -> Result<Vector<'v>> {
         next_lexeme(cx, lexer, Input::expect(cx, port).map_err(|error| error.who("lexer"))?)
     }
 }
 
 #[inline]
-fn next_lexeme<'v>(cx: Cx<'v>, lexer: Handle<'v, Loaded>, port: Input<'v>) -> Result<Step<'v>> {
+fn next_lexeme<'v>(cx: Cx<'v>, lexer: Handle<'v, Loaded>, port: Input<'v>) -> Result<Vector<'v>> {
     let (rule, length) = match scan(cx, &lexer.scanner, Mode::default(), false, port)? {
         Scan::Match { rule, length } => (rule, Some(length)),
         Scan::End { rule } => (rule.unwrap_or_default(), None),
@@ -117,7 +117,7 @@ fn next_lexeme<'v>(cx: Cx<'v>, lexer: Handle<'v, Loaded>, port: Input<'v>) -> Re
             results[4] = srcloc(cx, port.name(), start, end);
         }
     }
-    Ok(cx.values(&results))
+    Ok(cx.vector(&results))
 }
 
 fn srcloc<'v>(cx: Cx<'v>, source: Value<'v>, start: Location, end: Location) -> Value<'v> {
