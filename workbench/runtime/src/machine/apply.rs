@@ -22,7 +22,7 @@ pub(super) fn apply<'v>(cx: Cx<'v>, frame: Frame, count: usize) -> Next<'v> {
         return match select_clause(cx, frame, closure, count) {
             Some(entry) if may_proceed(cx, frame) => Next::Run(frame, entry),
             Some(entry) => Next::Enter(frame, entry),
-            None => fail_in(cx, frame, refusal(cx, callee, count)),
+            None => fail_in(cx, frame, refusal(cx, callee, args)),
         };
     }
     let result = if let Some(primitive) = callee.as_primitive() {
@@ -41,7 +41,7 @@ pub(super) fn apply<'v>(cx: Cx<'v>, frame: Frame, count: usize) -> Next<'v> {
     };
     match result {
         Some(result) => Next::Obey(result.or_else(|error| retry(cx, error, callee, args))),
-        None => fail_in(cx, frame, refusal(cx, callee, count)),
+        None => fail_in(cx, frame, refusal(cx, callee, args)),
     }
 }
 
@@ -70,10 +70,11 @@ pub(super) fn select_clause<'v>(
     Some(bytecode.ops.as_ptr().wrapping_add(bytecode.entries[clause] as usize))
 }
 
-/// Why `callee` cannot be called with `count` arguments.
-fn refusal<'v>(cx: Cx<'v>, callee: Value<'v>, count: usize) -> Error {
+/// Why `callee` cannot be called with these arguments.
+fn refusal<'v>(cx: Cx<'v>, callee: Value<'v>, args: &[Value<'v>]) -> Error {
     match callee.as_procedure() {
-        Some(procedure) => procedure.wrong_count(cx, count),
+        Some(procedure) if procedure.delegate().is_some_and(|(_, with_self)| with_self) => procedure.wrong_count(cx, args.len()).values(cx, "arguments", args),
+Some(procedure) => procedure.wrong_count(cx, args.len()),
         None => Error::contract(
             "not a procedure;\n expected a procedure that can be applied to arguments",
         )

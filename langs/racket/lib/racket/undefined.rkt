@@ -1,0 +1,6 @@
+#lang racket/kernel
+;; A value that stands for the lack of one.
+
+(provide undefined)
+
+(define undefined (%undefined))
