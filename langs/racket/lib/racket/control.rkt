@@ -76,4 +76,4 @@
   (define tag (make-continuation-prompt-tag))
   (prompt0-at tag
     (procedure (lambda (thunk) (abort-current-continuation tag (unprompted thunk)))
-               (lambda (receiver) (capture tag #f unprompted receiver)))))
+               (lambda (receiver) (call-with-composable-continuation receiver tag)))))

@@ -3,7 +3,7 @@
 //! The collector clears the others, so that a variable which is no longer needed, such as the
 //! head of a stream, keeps nothing alive. Registers past the first 64 are never cleared.
 
-use super::{ARGUMENTS, Binary, Branch, CLOSURE, Op, Reg, Source, Unary, Update};
+use super::{ARGUMENTS, Binary, Branch, CLOSURE, Early, Op, Reg, Source, Unary, Update};
 
 /// A bit for each of the first 64 registers.
 pub(crate) type Registers = u64;
@@ -39,9 +39,17 @@ pub(super) fn analyse(ops: &[Op]) -> Box<[Registers]> {
     vec![Registers::MAX; ops.len()].into()
 }
 
+fn arguments(early: Early, base: Reg, count: u32) -> Registers {
+    match early.0 {
+        [0, _] => run(base + ARGUMENTS, count),
+        [a, b] => {
+            one(a.into()) | one(b.into()) | run(base + ARGUMENTS + 2, count.saturating_sub(2))
+        }
+    }
+}
+
 /// The registers that an instruction reads, and those that it writes.
 fn effects(op: Op) -> (Registers, Registers) {
-    let arguments = |base, count| run(base + ARGUMENTS, count);
     match op {
         Op::Jump(_) | Op::Loop(_) | Op::PopMarks | Op::Stub(_) => (0, 0),
         Op::Immediate(dst, _)
@@ -66,6 +74,8 @@ fn effects(op: Op) -> (Registers, Registers) {
         | Op::Subtract(_, it)
         | Op::Multiply(_, it)
         | Op::Divide(_, it)
+        | Op::Min(_, it)
+        | Op::Max(_, it)
         | Op::Quotient(it)
         | Op::Remainder(it)
         | Op::Modulo(it)
@@ -81,13 +91,18 @@ fn effects(op: Op) -> (Registers, Registers) {
         Op::Store(Unary { dst: a, src: b })
         | Op::Patch(Binary { dst: a, b, .. })
         | Op::IfSame(_, Branch { a, b, .. })
-        | Op::Compare(_, Branch { a, b, .. })
+        | Op::IfLess(_, Branch { a, b, .. })
+        | Op::IfEqual(_, Branch { a, b, .. })
+        | Op::IfGreater(_, Branch { a, b, .. })
         | Op::SetMark(a, b)
         | Op::PushMark(a, b)
         | Op::AddMark(a, b) => (one(a) | one(b), 0),
-        Op::IfWord(_, it) | Op::IfTag(_, it) | Op::IfKind(_, it) | Op::CompareFixnum(_, it) => {
-            (one(it.a), 0)
-        }
+        Op::IfWord(_, it)
+        | Op::IfTag(_, it)
+        | Op::IfKind(_, it)
+        | Op::IfLessFixnum(_, it)
+        | Op::IfEqualFixnum(_, it)
+        | Op::IfGreaterFixnum(_, it) => (one(it.a), 0),
         Op::VectorSet(Update { array, index, value })
         | Op::FlVectorSet(Update { array, index, value }) => {
             (one(array) | one(index) | one(value), 0)
@@ -100,13 +115,18 @@ fn effects(op: Op) -> (Registers, Registers) {
             });
             (reads.fold(0, |all, read| all | read), one(dst))
         }
-        Op::Call { base, count, callee, .. } | Op::TailCall { base, count, callee } => {
-            (arguments(base, count) | one(callee), one(base))
+        Op::Call { early, base, count, callee, .. }
+        | Op::TailCall { early, base, count, callee } => {
+            (arguments(early, base, count) | one(callee), one(base))
         }
-        Op::CallGlobal { base, count, .. }
-        | Op::CallPrimitive { base, count, .. }
-        | Op::TailCallGlobal { base, count, .. }
-        | Op::TailCallPrimitive { base, count, .. } => (arguments(base, count.into()), one(base)),
+        Op::CallGlobal { flags, early, base, .. }
+        | Op::CallPrimitive { flags, early, base, .. } => {
+            (arguments(early, base, flags.count()), one(base))
+        }
+        Op::TailCallGlobal { count, early, base, .. }
+        | Op::TailCallPrimitive { count, early, base, .. } => {
+            (arguments(early, base, count.into()), 0)
+        }
         Op::ReturnValues { first, count } => (run(first, count), 0),
         Op::Receive { first, count, src, .. } => (one(src), run(first, count)),
     }

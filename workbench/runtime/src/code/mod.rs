@@ -180,6 +180,11 @@ impl<'v> Closure<'v> {
         unsafe { Value::from_word(*self.slot(1)) }
     }
 
+    pub fn contents(self) -> crate::Slots<'v> {
+        // SAFETY: a closure holds values alone.
+        unsafe { self.0.slots() }
+    }
+
     pub fn loaded(self) -> Handle<'v, Loaded> {
         self.unit().downcast().expect("a closure holds its unit")
     }

@@ -47,34 +47,38 @@ pub enum Op {
 
     Call {
         flags: Flags,
+        early: Early,
         base: Reg,
         count: u32,
         callee: Reg,
     },
     CallGlobal {
         flags: Flags,
-        count: u16,
+        early: Early,
         base: Reg,
         callee: *const Global,
     },
     CallPrimitive {
         flags: Flags,
-        count: u16,
+        early: Early,
         base: Reg,
         callee: &'static Primitive,
     },
     TailCall {
+        early: Early,
         base: Reg,
         count: u32,
         callee: Reg,
     },
     TailCallGlobal {
-        count: u16,
+        count: u8,
+        early: Early,
         base: Reg,
         callee: *const Global,
     },
     TailCallPrimitive {
-        count: u16,
+        count: u8,
+        early: Early,
         base: Reg,
         callee: &'static Primitive,
     },
@@ -104,8 +108,12 @@ pub enum Op {
     IfTag(bool, Branch),
     /// Tests whether `a` is an object whose header has the low byte `b`.
     IfKind(bool, Branch),
-    Compare(Comparison, Branch),
-    CompareFixnum(Comparison, Branch),
+    IfLess(Comparison, Branch),
+    IfEqual(Comparison, Branch),
+    IfGreater(Comparison, Branch),
+    IfLessFixnum(Comparison, Branch),
+    IfEqualFixnum(Comparison, Branch),
+    IfGreaterFixnum(Comparison, Branch),
 
     /// Sets a mark on the running frame: key and value.
     SetMark(Reg, Reg),
@@ -120,6 +128,8 @@ pub enum Op {
     Subtract(Domain, Binary),
     Multiply(Domain, Binary),
     Divide(Domain, Binary),
+    Min(Domain, Binary),
+    Max(Domain, Binary),
     AddFixnum(Domain, Binary),
     SubtractFixnum(Domain, Binary),
     Quotient(Binary),
@@ -184,20 +194,27 @@ pub enum Domain {
     Fixnums = 8,
 }
 
+/// On fixnums, `<=` is the opposite of `>`. It is not on floats, so the flag says which it was.
 #[derive(Clone, Copy)]
 pub struct Comparison {
-    /// The orderings for which the test is true, a bit each.
-    pub orderings: u8,
-    /// The truth on which to jump.
+    /// The truth of the instruction's own test on which to jump.
     pub sense: bool,
+    /// Whether the source had the opposite test.
+    pub opposite: bool,
     pub domain: Domain,
 }
 
-pub const LESS: u8 = 1;
-pub const EQUAL: u8 = 2;
-pub const GREATER: u8 = 4;
+/// The registers from which a call itself copies its first two arguments, which saves two
+/// moves. Zeros mean that the arguments are all in place.
+#[derive(Clone, Copy)]
+pub struct Early(pub [u8; 2]);
+
+impl Early {
+    pub const NONE: Early = Early([0; 2]);
+}
 
 /// What a callee may need to know of its call. It finds this before its return address.
+/// The spare bits hold the number of arguments, for a call that has no other room for it.
 #[derive(Clone, Copy)]
 pub struct Flags(u8);
 
@@ -206,6 +223,17 @@ impl Flags {
     /// respect to the innermost continuation marks.
     pub const fn new(many: bool, marked: bool) -> Flags {
         Flags(many as u8 | (marked as u8) << 1)
+    }
+
+    pub const MOST_ARGUMENTS: usize = 63;
+
+    pub fn with_count(self, count: u8) -> Flags {
+        Flags(self.0 | count << 2)
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> u32 {
+        (self.0 >> 2) as u32
     }
 
     pub fn takes_many(self) -> bool {
@@ -241,7 +269,16 @@ struct Stubs([[Op; 2]; 9]);
 unsafe impl Sync for Stubs {}
 
 const fn after_call(stub: Stub, many: bool, marked: bool) -> [Op; 2] {
-    [Op::Call { flags: Flags::new(many, marked), base: 0, count: 0, callee: 0 }, Op::Stub(stub)]
+    [
+        Op::Call {
+            flags: Flags::new(many, marked),
+            early: Early::NONE,
+            base: 0,
+            count: 0,
+            callee: 0,
+        },
+        Op::Stub(stub),
+    ]
 }
 
 static STUBS: Stubs = Stubs([
@@ -265,7 +302,7 @@ impl Stub {
 
     /// A return address for the watermark, behind which a callee finds these flags.
     pub fn watermark(flags: Flags) -> *const Op {
-        STUBS.0[Stub::Watermark as usize + flags.0 as usize].as_ptr().wrapping_add(1)
+        STUBS.0[Stub::Watermark as usize + (flags.0 & 3) as usize].as_ptr().wrapping_add(1)
     }
 }
 
@@ -310,8 +347,12 @@ impl Op {
             | Op::IfWord(_, branch)
             | Op::IfTag(_, branch)
             | Op::IfKind(_, branch)
-            | Op::Compare(_, branch)
-            | Op::CompareFixnum(_, branch) => Some(&mut branch.offset),
+            | Op::IfLess(_, branch)
+            | Op::IfEqual(_, branch)
+            | Op::IfGreater(_, branch)
+            | Op::IfLessFixnum(_, branch)
+            | Op::IfEqualFixnum(_, branch)
+            | Op::IfGreaterFixnum(_, branch) => Some(&mut branch.offset),
             _ => None,
         }
     }

@@ -5,7 +5,7 @@ use wb_ir::{Expr, Id, Node};
 
 use super::{Compiler, Dest, Home, Label, To, named_let};
 use crate::Primitive;
-use crate::code::{ARGUMENTS, Flags, Link, Op, Reg, Unary};
+use crate::code::{ARGUMENTS, CLOSURE, Early, Flags, Link, Op, Reg, Unary};
 
 /// How many nodes are searched to show that a loop variable can be updated in place.
 const SEARCH_LIMIT: usize = 24;
@@ -13,7 +13,7 @@ const SEARCH_LIMIT: usize = 24;
 impl Compiler<'_, '_> {
     pub(super) fn call(&mut self, operands: &[Id<Node>], dest: Dest) {
         let (&operator, args) = operands.split_first().expect("an operator");
-        let count = u16::try_from(args.len());
+        let count = Some(args.len() as u8).filter(|_| args.len() <= Flags::MOST_ARGUMENTS);
         match self.unit.nodes[operator].expr {
             Expr::Local(local) => {
                 if let Home::Label(label, first) = self.variable(local).home {
@@ -26,21 +26,27 @@ impl Compiler<'_, '_> {
                 }
             }
             Expr::External(external) => match (&self.loaded.links[external.index()], count) {
-                (Link::Primitive(primitive), Ok(count)) if primitive.takes(args.len()) => {
+                (Link::Primitive(primitive), Some(count)) if primitive.takes(args.len()) => {
                     if !self.inline(primitive, args, dest) {
-                        let base = self.arguments(args);
-                        self.call_primitive(primitive, base, count, dest);
+                        let frame = self.arguments(args);
+                        self.call_primitive(primitive, frame, count, dest);
                     }
                     return;
                 }
-                (Link::Slot(_), Ok(count)) if !self.may_be_assigned(external) => {
-                    let (callee, base) = (self.variable_of(external), self.arguments(args));
-                    let call = |flags| Op::CallGlobal { flags, count, base, callee };
+                (Link::Slot(_), Some(count)) if !self.may_be_assigned(external) => {
+                    let (callee, (base, early)) =
+                        (self.variable_of(external), self.arguments(args));
+                    let call = |flags: Flags| Op::CallGlobal {
+                        flags: flags.with_count(count),
+                        early,
+                        base,
+                        callee,
+                    };
                     return self.finish_call(
                         base,
                         dest,
                         call,
-                        Op::TailCallGlobal { count, base, callee },
+                        Op::TailCallGlobal { count, early, base, callee },
                     );
                 }
                 _ => {}
@@ -59,9 +65,9 @@ impl Compiler<'_, '_> {
         let callee = self.operand(operator);
         self.top = base;
         let count = args.len() as u32;
-        self.arguments(args);
-        let call = |flags| Op::Call { flags, base, count, callee };
-        self.finish_call(base, dest, call, Op::TailCall { base, count, callee });
+        let (_, early) = self.arguments(args);
+        let call = |flags| Op::Call { flags, early, base, count, callee };
+        self.finish_call(base, dest, call, Op::TailCall { early, base, count, callee });
     }
 
     /// Whether this unit assigns a variable, so that a call must read it before its arguments.
@@ -77,11 +83,24 @@ impl Compiler<'_, '_> {
         !assigned.is_empty() && assigned.contains(&unit.externals[external])
     }
 
-    /// Lays out a frame with these arguments, and gives its base.
-    pub(super) fn arguments(&mut self, args: &[Id<Node>]) -> Reg {
+    /// Lays out a frame with these arguments, and gives its base and what is left to copy.
+    fn arguments(&mut self, args: &[Id<Node>]) -> (Reg, Early) {
         let base = self.allocate(ARGUMENTS as usize);
-        self.push_all(args);
-        base
+        let (first, others) = args.split_at(args.len().min(2));
+        let is_small = base + ARGUMENTS < Reg::from(u8::MAX);
+        if !is_small || first.iter().all(|&arg| self.register_of(arg).is_none()) {
+            self.push_all(args);
+            return (base, Early::NONE);
+        }
+        let mut sources = [CLOSURE as u8; 2];
+        for (source, &arg) in sources.iter_mut().zip(first) {
+            let home = self.register_of(arg);
+            let place = if home.is_some() { self.allocate(1) } else { self.push(arg) };
+            *source = home.unwrap_or(place) as u8;
+        }
+        self.scratch();
+        self.push_all(others);
+        (base, Early(sources))
     }
 
     /// Evaluates `nodes` into consecutive new registers, and gives the first.
@@ -96,12 +115,17 @@ impl Compiler<'_, '_> {
     pub(super) fn call_primitive(
         &mut self,
         callee: &'static Primitive,
-        base: Reg,
-        count: u16,
+        (base, early): (Reg, Early),
+        count: u8,
         dest: Dest,
     ) {
-        let call = |flags| Op::CallPrimitive { flags, count, base, callee };
-        self.finish_call(base, dest, call, Op::TailCallPrimitive { count, base, callee });
+        let call = |flags: Flags| Op::CallPrimitive {
+            flags: flags.with_count(count),
+            early,
+            base,
+            callee,
+        };
+        self.finish_call(base, dest, call, Op::TailCallPrimitive { count, early, base, callee });
     }
 
     fn finish_call(&mut self, base: Reg, dest: Dest, call: impl FnOnce(Flags) -> Op, tail: Op) {

@@ -4,7 +4,7 @@ use wb_datum::{Atom, Part};
 use wb_ir::{Expr, External, Id, Local, Node, Run};
 
 use super::{Compiler, Dest, Home, To, deep};
-use crate::code::{Branch, Global, Link, Op, Reg, Source, Unary};
+use crate::code::{Branch, Early, Global, Link, Op, Reg, Source, Unary};
 use crate::value::layout::is_pointer;
 use crate::{Value, primitives};
 
@@ -274,7 +274,7 @@ impl<'v> Compiler<'_, 'v> {
         self.expression(first, To::List(list).into());
         self.allocate(1);
         self.effects(effects);
-        self.call_primitive(&primitives::LIST_TO_VALUES, base, 1, dest);
+        self.call_primitive(&primitives::LIST_TO_VALUES, (base, Early::NONE), 1, dest);
     }
 
     fn with_mark(&mut self, key: Id<Node>, value: Id<Node>, body: Id<Node>, dest: Dest) {

@@ -1,12 +1,12 @@
 //! The primitives that have instructions of their own.
 
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+
 use smallvec::SmallVec;
 use wb_ir::{Id, Node};
 
 use super::{Compiler, Dest, Label, To};
-use crate::code::{
-    Binary, Branch, Comparison, Domain, EQUAL, GREATER, LESS, Op, Reg, Unary, Update,
-};
+use crate::code::{Binary, Branch, Comparison, Domain, Op, Reg, Unary, Update};
 use crate::value::layout::{Header, Immediate, Kind, tag};
 use crate::{Primitive, Value};
 
@@ -30,9 +30,10 @@ enum Inline {
 
 #[derive(Clone, Copy)]
 enum Test {
-    Compare(u8, Domain),
+    /// Whether two numbers are in this order, or if the flag is set in another.
+    Compare(Ordering, bool, Domain),
     /// Compares one number with 0.
-    Sign(u8),
+    Sign(Ordering),
     /// One operand, and the instruction's own.
     Bits(fn(bool, Branch) -> Op, u32),
     Eq,
@@ -47,7 +48,7 @@ fn classify(primitive: &Primitive, count: usize) -> Option<Inline> {
         "#%flonum" => (Domain::Flonums, primitive.name.strip_prefix("fl")?),
         _ => return None,
     };
-    let compare = |orderings| Inline::Test(Test::Compare(orderings, domain));
+    let compare = |order, opposite| Inline::Test(Test::Compare(order, opposite, domain));
     let bits = |op, bits| Inline::Test(Test::Bits(op, bits));
     let is = |value: Value| bits(Op::IfWord, value.word() as u32);
     let has_tag = |tag: u64| bits(Op::IfTag, 7 << 8 | tag as u32);
@@ -57,12 +58,14 @@ fn classify(primitive: &Primitive, count: usize) -> Option<Inline> {
         (_, "+", 2..) => Inline::Fold(Op::Add, Some(Op::AddFixnum), domain),
         (_, "-", 2..) => Inline::Fold(Op::Subtract, Some(Op::SubtractFixnum), domain),
         (_, "*", 2..) => Inline::Fold(Op::Multiply, None, domain),
+        (_, "min", 2..) => Inline::Fold(Op::Min, None, domain),
+        (_, "max", 2..) => Inline::Fold(Op::Max, None, domain),
         (_, "/", 2) => Inline::Fold(Op::Divide, None, domain),
-        (_, "<", 2) => compare(LESS),
-        (_, "<=", 2) => compare(LESS | EQUAL),
-        (_, "=", 2) => compare(EQUAL),
-        (_, ">=", 2) => compare(GREATER | EQUAL),
-        (_, ">", 2) => compare(GREATER),
+        (_, "<", 2) => compare(Less, false),
+        (_, "<=", 2) => compare(Greater, true),
+        (_, "=", 2) => compare(Equal, false),
+        (_, ">=", 2) => compare(Less, true),
+        (_, ">", 2) => compare(Greater, false),
         (Domain::Flonums, "vector-ref", 2) => Inline::Binary(Op::FlVectorRef),
         (Domain::Flonums, "vector-set!", 3) => Inline::Update(Op::FlVectorSet),
         (Domain::Flonums, ..) => return None,
@@ -75,9 +78,9 @@ fn classify(primitive: &Primitive, count: usize) -> Option<Inline> {
         (Domain::Fixnums, ..) => return None,
         (_, "add1", 1) => Inline::Step(Op::AddFixnum),
         (_, "sub1", 1) => Inline::Step(Op::SubtractFixnum),
-        (_, "zero?", 1) => Inline::Test(Test::Sign(EQUAL)),
-        (_, "positive?", 1) => Inline::Test(Test::Sign(GREATER)),
-        (_, "negative?", 1) => Inline::Test(Test::Sign(LESS)),
+        (_, "zero?", 1) => Inline::Test(Test::Sign(Equal)),
+        (_, "positive?", 1) => Inline::Test(Test::Sign(Greater)),
+        (_, "negative?", 1) => Inline::Test(Test::Sign(Less)),
         (_, "arithmetic-shift", 2) => Inline::Binary(Op::Shift),
         (_, "cons", 2) => Inline::Binary(Op::Cons),
         (_, "car", 1) => Inline::Unary(Op::Car),
@@ -107,6 +110,17 @@ fn classify(primitive: &Primitive, count: usize) -> Option<Inline> {
         (_, "void", 0) => Inline::Void,
         _ => return None,
     })
+}
+
+fn comparing(order: Ordering, with_fixnum: bool) -> fn(Comparison, Branch) -> Op {
+    match (order, with_fixnum) {
+        (Less, false) => Op::IfLess,
+        (Equal, false) => Op::IfEqual,
+        (Greater, false) => Op::IfGreater,
+        (Less, true) => Op::IfLessFixnum,
+        (Equal, true) => Op::IfEqualFixnum,
+        (Greater, true) => Op::IfGreaterFixnum,
+    }
 }
 
 impl Compiler<'_, '_> {
@@ -213,16 +227,15 @@ impl Compiler<'_, '_> {
         let against = |b| Branch { a, b, offset: label.0 };
         let op = match test {
             Test::Bits(op, bits) => op(sense, against(bits)),
-            Test::Sign(orderings) => {
-                let comparison = Comparison { orderings, sense, domain: Domain::Numbers };
-                Op::CompareFixnum(comparison, against(0))
+            Test::Sign(order) => {
+                let comparison = Comparison { sense, opposite: false, domain: Domain::Numbers };
+                comparing(order, true)(comparison, against(0))
             }
-            Test::Compare(orderings, domain) => {
-                let comparison = Comparison { orderings, sense, domain };
-                match self.small_fixnum(args[1]) {
-                    Some(word) => Op::CompareFixnum(comparison, against(word)),
-                    None => Op::Compare(comparison, against(self.operand(args[1]))),
-                }
+            Test::Compare(order, opposite, domain) => {
+                let constant = self.small_fixnum(args[1]);
+                let b = constant.unwrap_or_else(|| self.operand(args[1]));
+                let comparison = Comparison { sense: sense != opposite, opposite, domain };
+                comparing(order, constant.is_some())(comparison, against(b))
             }
             Test::Eq | Test::Equal => match self.small_word(args[1]) {
                 Some(word) => Op::IfWord(sense, against(word)),

@@ -41,8 +41,9 @@ pub(crate) enum Extent {
 }
 
 impl Heap {
-    /// The collection to make when one is due and `stack_words` are above the watermark.
-    pub fn plan(&self, stack_words: usize) -> Option<Extent> {
+    /// The collection to make when one is due, given how many words of the stack a minor
+    /// and a major one would scan.
+    pub fn plan(&self, [recent_words, stack_words]: [usize; 2]) -> Option<Extent> {
         let schedule = &mut *self.schedule.borrow_mut();
         let old_bytes = self.old.borrow().bytes();
         let threshold = (2 * schedule.live).max(MIN_OLD_BYTES).min(self.limit.get() / 4 * 5);
@@ -54,8 +55,9 @@ impl Heap {
                 *skip -= 1;
                 return None;
             }
-            (*skip, *count) = (stack_words / 64 + *count / 1024, *count + 1);
-            major |= count.is_multiple_of(64 + old_bytes / 256);
+            (*skip, *count) = (recent_words / 64 + *count / 256, *count + 1);
+            major |=
+                count.is_multiple_of((64 + old_bytes / 256 + stack_words / 32).next_power_of_two());
         }
         Some(if major { Extent::Major } else { Extent::Minor })
     }
@@ -222,7 +224,14 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
             } else {
                 let words = Header(first).words();
                 let copy = self.to.allocate(words);
-                copy.copy_from_nonoverlapping(object, words);
+                // Most objects are too short to be worth a call to `memcpy`.
+                *copy.cast::<[Word; 2]>() = *object.cast();
+                match words {
+                    ..=8 => {
+                        (2..words).for_each(|at| *copy.add(at) = object.add(at).read_volatile())
+                    }
+                    _ => copy.copy_from_nonoverlapping(object, words),
+                }
                 copy
             };
             let moved = copy as Word | word & 7;

@@ -8,7 +8,7 @@ use crate::{Arity, Cx, Error, Procedure, Result, Step, Value, compiler};
 
 /// Calls what is in the closure register of `frame`, with the `count` arguments after it.
 pub(super) fn apply<'v>(cx: Cx<'v>, frame: Frame, count: usize) -> Next<'v> {
-    if !may_proceed(cx, frame)
+    if !may_proceed(&cx.core.heap.signals, frame)
         && let Err(error) = safe_point(cx, frame, ARGUMENTS as usize + count, None)
     {
         return fail_in(cx, frame, error);
@@ -20,7 +20,7 @@ pub(super) fn apply<'v>(cx: Cx<'v>, frame: Frame, count: usize) -> Next<'v> {
             return fail_in(cx, frame, error);
         }
         return match select_clause(cx, frame, closure, count) {
-            Some(entry) if may_proceed(cx, frame) => Next::Run(frame, entry),
+            Some(entry) if may_proceed(&cx.core.heap.signals, frame) => Next::Run(frame, entry),
             Some(entry) => Next::Enter(frame, entry),
             None => fail_in(cx, frame, refusal(cx, callee, args)),
         };
@@ -73,8 +73,10 @@ pub(super) fn select_clause<'v>(
 /// Why `callee` cannot be called with these arguments.
 fn refusal<'v>(cx: Cx<'v>, callee: Value<'v>, args: &[Value<'v>]) -> Error {
     match callee.as_procedure() {
-        Some(procedure) if procedure.delegate().is_some_and(|(_, with_self)| with_self) => procedure.wrong_count(cx, args.len()).values(cx, "arguments", args),
-Some(procedure) => procedure.wrong_count(cx, args.len()),
+        Some(procedure) if procedure.delegate().is_some_and(|(_, with_self)| with_self) => {
+            procedure.wrong_count(cx, args.len()).values(cx, "arguments", args)
+        }
+        Some(procedure) => procedure.wrong_count(cx, args.len()),
         None => Error::contract(
             "not a procedure;\n expected a procedure that can be applied to arguments",
         )

@@ -1,6 +1,8 @@
 //! The common cases of arithmetic. `None` leaves a case to the primitive.
 
-use crate::code::{Comparison, Domain, EQUAL, GREATER, LESS};
+use std::cmp::Ordering;
+
+use crate::code::Domain;
 use crate::{Cx, Value};
 
 /// The words of two fixnums, which are eight times their values.
@@ -21,6 +23,16 @@ fn floats(domain: Domain, a: Value<'_>, b: Value<'_>) -> Option<(f64, f64)> {
     if matches!(domain, Domain::Fixnums) { None } else { Some((a.as_float()?, b.as_float()?)) }
 }
 
+/// A float and a fixnum that a float holds exactly. In arithmetic an exact zero is special.
+#[inline(never)]
+fn mixed(domain: Domain, a: Value<'_>, b: Value<'_>, allow_zero: bool) -> Option<(f64, f64)> {
+    let float = |value: Value<'_>| match value.as_fixnum() {
+        Some(n) => (n.abs() < 1 << 53 && (n != 0 || allow_zero)).then_some(n as f64),
+        None => value.as_float(),
+    };
+    float(a).zip(float(b)).filter(|_| domain == Domain::Numbers)
+}
+
 macro_rules! operations {
     ($($name:ident: |$m:ident, $n:ident| $exact:expr, $operator:tt;)*) => {$(
         #[inline(always)]
@@ -28,7 +40,7 @@ macro_rules! operations {
             match words(domain, a, b) {
                 Some(($m, $n)) => Some(fixnum($exact?)),
                 None => {
-                    let (x, y) = floats(domain, a, b)?;
+                    let (x, y) = floats(domain, a, b).or_else(|| mixed(domain, a, b, false))?;
                     Some(cx.float(x $operator y))
                 }
             }
@@ -67,19 +79,30 @@ integer_operations! {
     };
 }
 
+/// Whether two numbers, neither of which is NaN, are in this order.
 #[inline(always)]
-pub fn compare(comparison: Comparison, a: Value<'_>, b: Value<'_>) -> Option<bool> {
-    let ordering = match words(comparison.domain, a, b) {
-        Some((m, n)) => ordering(m < n, m == n, m > n),
+pub fn compare(domain: Domain, a: Value<'_>, b: Value<'_>, order: Ordering) -> Option<bool> {
+    match words(domain, a, b) {
+        Some((m, n)) => Some(match order {
+            Ordering::Less => m < n,
+            Ordering::Equal => m == n,
+            Ordering::Greater => m > n,
+        }),
         None => {
-            let (x, y) = floats(comparison.domain, a, b)?;
-            ordering(x < y, x == y, x > y)
+            let (x, y) = floats(domain, a, b).or_else(|| mixed(domain, a, b, true))?;
+            Some(x.partial_cmp(&y)? == order)
         }
-    };
-    Some(comparison.orderings & ordering != 0)
+    }
 }
 
+/// `a` if it comes in this order before `b`, or else `b`.
 #[inline(always)]
-fn ordering(less: bool, equal: bool, greater: bool) -> u8 {
-    (less as u8 * LESS) | (equal as u8 * EQUAL) | (greater as u8 * GREATER)
+pub fn extreme<'v>(
+    domain: Domain,
+    a: Value<'v>,
+    b: Value<'v>,
+    order: Ordering,
+) -> Option<Value<'v>> {
+    let (m, n) = words(domain, a, b)?;
+    Some(if m.cmp(&n) == order { a } else { b })
 }

@@ -5,7 +5,7 @@
 //! by distance, so the copy works wherever it is put back.
 
 use super::dynamic::{Entry, Role};
-use super::jump::{call_within, cut_to, jump, misplaced, return_list};
+use super::jump::{call_within, cut_to, deliver, jump, misplaced};
 use super::snapshot::Snapshot;
 use super::{Frame, prompt};
 use crate::code::Stub;
@@ -123,8 +123,8 @@ pub(crate) fn entries<'v>(cx: Cx<'v>, continuation: Captured<'v>) -> Option<Entr
     }
 }
 
-/// Calls a continuation with a list of values.
-fn throw<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
+/// Calls a continuation with a list of values, or with a thunk to call inside it.
+pub(crate) fn throw<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
     let (continuation, values) = (cx.expect::<Captured>(args[0])?, args[1]);
     match continuation.extent {
         Extent::Composable => {
@@ -138,7 +138,7 @@ fn throw<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
                 .ok_or_else(|| misplaced("attempt to jump into an escape continuation"))?;
             jump(cx, target, values, |cx, target, values| {
                 cut_to(cx, target);
-                Ok(return_list(cx, values))
+                Ok(deliver(cx, values))
             })
         }
     }
@@ -231,7 +231,7 @@ fn reinstate<'v>(
         }
     }
     restore_through(frames.len() - 1);
-    Ok(return_list(cx, values))
+    Ok(deliver(cx, values))
 }
 
 /// Goes on from the frame of a winder whose pre thunk has run.

@@ -3,19 +3,22 @@
 //! It trusts the compiler: registers are within the frame, jumps are within the code, the
 //! last instruction does not fall through, and cells and closures are where it says.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
+
 use super::trace::TailCall;
 use super::{
-    Frame, Next, apply, arithmetic, fail_in, interrupt_instruction, leave_stub, may_proceed,
-    running_closure, wrong_result_count,
+    Frame, Next, apply, arithmetic, leave_stub, may_proceed, running_closure, slow,
+    wrong_result_count,
 };
-use crate::code::{ARGUMENTS, Binary, CLOSURE, Closure, Global, Op, Reg, Source, Unary, Update};
+use crate::code::{ARGUMENTS, Binary, CLOSURE, Closure, Early, Op, Reg, Source, Unary, Update};
 use crate::value::Word;
 use crate::value::layout::{address, marker, tag};
 use crate::value::structure::Operation;
-use crate::{Cx, Error, Exn, Outcome, Result, Step, Value};
+use crate::{Cx, Step, Value};
 
 /// Runs from `pc` until something needs the driver.
 pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'v> {
+    let signals = &*cx.core.heap.signals;
     // SAFETY: see the module. Each `Value` is read from a traced place, and the loop returns
     // before any collection.
     unsafe {
@@ -29,9 +32,9 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
             ($result:expr, $($operand:expr),+) => {
                 match $result {
                     Some(result) => result,
-                    None => match slow_path(cx, frame, current_op!(), &[$($operand),+]) {
+                    None => match slow::call_primitive(cx, frame, current_op!(), &[$($operand),+]) {
                         Ok(result) => result,
-                        Err(error) => return fail_at(cx, frame, current_op!(), error),
+                        Err(error) => return slow::fail_at(cx, frame, current_op!(), error),
                     },
                 }
             };
@@ -66,11 +69,11 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
             };
         }
         macro_rules! compare {
-            ($comparison:expr, $branch:expr, $b:expr) => {{
+            ($order:expr, $comparison:expr, $branch:expr, $b:expr) => {{
                 let (a, b) = (frame.get($branch.a), $b);
-                let truth = match arithmetic::compare($comparison, a, b) {
+                let truth = match arithmetic::compare($comparison.domain, a, b, $order) {
                     Some(truth) => truth,
-                    None => or_primitive!(None::<Value>, a, b).is_true(),
+                    None => or_primitive!(None::<Value>, a, b).is_true() != $comparison.opposite,
                 };
                 branch!($branch, truth == $comparison.sense)
             }};
@@ -79,7 +82,7 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
             ($global:expr) => {{
                 let word = (*$global).word.get();
                 if marker::is_marker(word) {
-                    return unset_global(cx, frame, current_op!(), &*$global);
+                    return slow::unset_global(cx, frame, current_op!(), &*$global);
                 }
                 Value::from_word(word)
             }};
@@ -104,40 +107,39 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
                         None => return Next::Apply(frame, $count as usize),
                     }
                 };
-                if !may_proceed(cx, frame) {
+                if !may_proceed(signals, frame) {
                     return Next::Enter(frame, pc);
                 }
             }};
         }
         macro_rules! call_function {
-            ($callee:expr, $function:expr, $base:expr, $count:expr) => {{
-                let above = frame.plus($base as usize);
-                let args = above.arguments($count as usize);
-                above.set_return_address(pc);
-                cx.core.stack.current.set(above);
+            ($callee:expr, $function:expr, $above:expr, $count:expr) => {{
+                let args = $above.arguments($count as usize);
+                $above.set_return_address(pc);
+                cx.core.stack.current.set($above);
                 match $function(cx, args) {
-                    Ok(Step(value)) if value.word() != marker::REQUEST => above.set(0, value),
-                    result => return after_primitive(cx, $callee, args, result),
+                    Ok(Step(value)) if value.word() != marker::REQUEST => $above.set(0, value),
+                    result => return slow::after_primitive(cx, $callee, args, result),
                 }
             }};
         }
         macro_rules! tail_call_function {
-            ($callee:expr, $function:expr, $base:expr, $count:expr) => {{
-                let args = frame.plus($base as usize).arguments($count as usize);
+            ($callee:expr, $function:expr, $above:expr, $count:expr) => {{
+                let args = $above.arguments($count as usize);
                 cx.core.stack.current.set(frame);
                 let call = TailCall::new(frame, current_op!());
                 match $function(cx, args) {
                     Ok(Step(value)) if value.word() != marker::REQUEST => return_value!(value),
                     result => {
                         call.record(cx);
-                        return after_primitive(cx, $callee, args, result);
+                        return slow::after_primitive(cx, $callee, args, result);
                     }
                 }
             }};
         }
         macro_rules! call {
-            ($callee:expr, $base:expr, $count:expr) => {{
-                let (callee, above): (Value, _) = ($callee, frame.plus($base as usize));
+            ($callee:expr, $above:expr, $count:expr) => {{
+                let (callee, above): (Value, _) = ($callee, $above);
                 if let Some(closure) = Closure::of(callee) {
                     above.set_return_address(pc);
                     above.set(CLOSURE, callee);
@@ -150,7 +152,7 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
                 } else if let Some(function) =
                     callee.as_primitive().and_then(|it| it.function_for($count as usize))
                 {
-                    call_function!(callee, function, $base, $count);
+                    call_function!(callee, function, above, $count);
                 } else {
                     above.set_return_address(pc);
                     above.set(CLOSURE, callee);
@@ -159,8 +161,8 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
             }};
         }
         macro_rules! tail_call {
-            ($callee:expr, $base:expr, $count:expr) => {{
-                let (callee, above): (Value, _) = ($callee, frame.plus($base as usize));
+            ($callee:expr, $above:expr, $count:expr) => {{
+                let (callee, above): (Value, _) = ($callee, $above);
                 if let Some(closure) = Closure::of(callee) {
                     let code = closure.code();
                     if code.is_library || code.direct_count.get() != $count {
@@ -175,7 +177,7 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
                 } else if let Some(function) =
                     callee.as_primitive().and_then(|it| it.function_for($count as usize))
                 {
-                    tail_call_function!(callee, function, $base, $count);
+                    tail_call_function!(callee, function, above, $count);
                 } else {
                     TailCall::new(frame, current_op!()).record(cx);
                     replace_frame(frame, callee, above, $count);
@@ -218,7 +220,12 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
                 }
                 Op::CheckInitialised { assigning, src, name } => {
                     if *cell(frame.get(src)) == marker::UNDEFINED {
-                        return fail_at(cx, frame, op, uninitialised(cx, name, assigning));
+                        return slow::fail_at(
+                            cx,
+                            frame,
+                            op,
+                            slow::uninitialised(cx, name, assigning),
+                        );
                     }
                 }
 
@@ -235,45 +242,50 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
                         frame.get(b).word();
                 }
 
-                Op::Call { base, count, callee, .. } => call!(frame.get(callee), base, count),
-                Op::CallGlobal { base, count, callee, .. } => {
-                    call!(global!(callee), base, count as u32)
+                Op::Call { early, base, count, callee, .. } => {
+                    call!(frame.get(callee), lay_out(frame, base, early), count);
                 }
-                Op::CallPrimitive { base, count, callee, .. } => {
-                    call_function!(Value::primitive(callee), callee.function, base, count);
+                Op::CallGlobal { flags, early, base, callee } => {
+                    call!(global!(callee), lay_out(frame, base, early), flags.count());
                 }
-                Op::TailCall { base, count, callee } => tail_call!(frame.get(callee), base, count),
-                Op::TailCallGlobal { base, count, callee } => {
-                    tail_call!(global!(callee), base, count as u32);
+                Op::CallPrimitive { flags, early, base, callee } => {
+                    let above = lay_out(frame, base, early);
+                    call_function!(Value::primitive(callee), callee.function, above, flags.count());
                 }
-                Op::TailCallPrimitive { base, count, callee } => {
-                    let function = callee.function;
-                    tail_call_function!(Value::primitive(callee), function, base, count);
+                Op::TailCall { early, base, count, callee } => {
+                    tail_call!(frame.get(callee), lay_out(frame, base, early), count);
+                }
+                Op::TailCallGlobal { count, early, base, callee } => {
+                    tail_call!(global!(callee), lay_out(frame, base, early), count as u32);
+                }
+                Op::TailCallPrimitive { count, early, base, callee } => {
+                    let above = lay_out(frame, base, early);
+                    tail_call_function!(Value::primitive(callee), callee.function, above, count);
                 }
                 Op::Return(src) => return_value!(frame.get(src)),
                 Op::ReturnValues { first, count } => {
                     cx.set_values(&[frame.plus(first as usize).slice(count as usize)]);
                     if !Op::call_before(frame.return_address()).0.takes_many() {
-                        return fail_at(cx, frame, op, wrong_result_count(1, count as usize));
+                        return slow::fail_at(cx, frame, op, wrong_result_count(1, count as usize));
                     }
                     return_value!(Value::marker(marker::SEVERAL));
                 }
                 Op::Receive { defining, first, count, src } => {
                     let values = cx.core.values.borrow();
                     if frame.get(src).word() != marker::SEVERAL || values.len() != count as usize {
-                        let error = wrong_binding_count(cx, count, frame.get(src), defining);
-                        return fail_at(cx, frame, op, error);
+                        let error = slow::wrong_binding_count(cx, count, frame.get(src), defining);
+                        return slow::fail_at(cx, frame, op, error);
                     }
                     frame.plus(first as usize).fill(values.as_slice());
                 }
                 Op::Pack(Unary { dst, src }) => {
-                    frame.set(dst, cx.list(results(cx, frame.get(src))))
+                    frame.set(dst, cx.list(slow::results(cx, frame.get(src))))
                 }
 
                 Op::Jump(offset) => pc = pc.offset(offset as isize),
                 Op::Loop(offset) => {
                     pc = pc.offset(offset as isize);
-                    if !may_proceed(cx, frame) {
+                    if !may_proceed(signals, frame) {
                         return Next::Enter(frame, pc);
                     }
                 }
@@ -292,8 +304,12 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
                     let truth = value.has_tag(tag::OBJECT) && value.header().0 as u8 == it.b as u8;
                     branch!(it, truth == sense);
                 }
-                Op::Compare(comparison, it) => compare!(comparison, it, frame.get(it.b)),
-                Op::CompareFixnum(comparison, it) => compare!(comparison, it, small(it.b)),
+                Op::IfLess(test, it) => compare!(Less, test, it, frame.get(it.b)),
+                Op::IfEqual(test, it) => compare!(Equal, test, it, frame.get(it.b)),
+                Op::IfGreater(test, it) => compare!(Greater, test, it, frame.get(it.b)),
+                Op::IfLessFixnum(test, it) => compare!(Less, test, it, small(it.b)),
+                Op::IfEqualFixnum(test, it) => compare!(Equal, test, it, small(it.b)),
+                Op::IfGreaterFixnum(test, it) => compare!(Greater, test, it, small(it.b)),
 
                 Op::SetMark(key, value) => cx.mark_frame(frame, frame.get(key), frame.get(value)),
                 Op::PushMark(key, value) => cx.push_marks(frame.get(key), frame.get(value), None),
@@ -308,6 +324,10 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
                     binary!(it, |a, b| arithmetic::multiply(cx, domain, a, b))
                 }
                 Op::Divide(domain, it) => binary!(it, |a, b| arithmetic::divide(cx, domain, a, b)),
+                Op::Min(domain, it) => binary!(it, |a, b| arithmetic::extreme(domain, a, b, Less)),
+                Op::Max(domain, it) => {
+                    binary!(it, |a, b| arithmetic::extreme(domain, a, b, Greater))
+                }
                 Op::AddFixnum(domain, it) => {
                     binary!(it, small(it.b), |a, b| arithmetic::add(cx, domain, a, b));
                 }
@@ -339,6 +359,17 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
             }
         }
     }
+}
+
+/// The frame at `base`, with its arguments all in place.
+#[inline(always)]
+fn lay_out(frame: Frame, base: Reg, Early([a, b]): Early) -> Frame {
+    let above = frame.plus(base as usize);
+    if a != 0 {
+        above.set(ARGUMENTS, frame.get(a as Reg));
+        above.set(ARGUMENTS + 1, frame.get(b as Reg));
+    }
+    above
 }
 
 /// Moves a call down from the frame `above`, in place of the one that makes it.
@@ -392,87 +423,4 @@ fn flvector_set<'v>(
 ) -> Option<Value<'v>> {
     vector.as_flvector()?.cells()?.get(index.as_fixnum()? as usize)?.set(item.as_float()?);
     Some(Value::VOID)
-}
-
-/// Calls the primitive that an instruction stands for.
-#[cold]
-fn slow_path<'v>(
-    cx: Cx<'v>,
-    frame: Frame,
-    op: *const Op,
-    operands: &[Value<'v>],
-) -> Result<Value<'v>> {
-    let site = running_closure(frame).code().site(op);
-    let primitive = site.primitive.expect("an inlined call has its primitive");
-    // `add1` and `zero?` are compiled with a second operand that they do not take.
-    let args = if primitive.takes(operands.len()) { operands } else { &operands[..1] };
-    // SAFETY: the function is generic over `'v` and returns no reference, so the slice does
-    // not outlive the call.
-    let args = unsafe { &*std::ptr::from_ref(args) };
-    let Step(value) = (primitive.function)(cx, args).map_err(|e| e.who(primitive.name))?;
-    assert!(value.word() != marker::REQUEST, "an inlined primitive returns one value");
-    Ok(value)
-}
-
-#[cold]
-fn fail_at<'v>(cx: Cx<'v>, frame: Frame, op: *const Op, error: Error) -> Next<'v> {
-    fail_in(cx, interrupt_instruction(frame, op), error)
-}
-
-#[inline(never)]
-fn after_primitive<'v>(
-    cx: Cx<'v>,
-    callee: Value<'v>,
-    args: &[Value<'v>],
-    result: Result<Step<'v>>,
-) -> Next<'v> {
-    let result = result.or_else(|error| apply::retry(cx, error, callee, args));
-    cx.core.stack.current.get().set(CLOSURE, callee);
-    Next::Obey(result)
-}
-
-#[cold]
-fn unset_global<'v>(cx: Cx<'v>, frame: Frame, op: *const Op, global: &Global) -> Next<'v> {
-    if global.word.replace(marker::UNDEFINED) == marker::LAZY {
-        let outcome = Box::new(Outcome::Initialise(global.slot));
-        return Next::Wait(interrupt_instruction(frame, op), outcome);
-    }
-    let name = global.name.get().expect("a slot has a name");
-    // SAFETY: `op` is the running instruction.
-    let error = if matches!(unsafe { &*op }, Op::SetGlobal(..)) {
-        let message = "set!: assignment disallowed;\n cannot set variable before its definition";
-        Error::plain(Exn::Variable, message).field("variable", name)
-    } else {
-        let message = "undefined;\n cannot reference an identifier before its definition";
-        Error::new(Exn::Variable, message).who(name)
-    };
-    let error =
-        if global.is_top_level.get() { error.field("in module", "top-level") } else { error };
-    fail_at(cx, frame, op, error.extra(cx, cx.value(name)))
-}
-
-#[cold]
-fn uninitialised(cx: Cx<'_>, name: wb_datum::Symbol, assigning: bool) -> Error {
-    let message = if assigning {
-        "assignment disallowed;\n cannot assign before initialization"
-    } else {
-        "undefined;\n cannot use before initialization"
-    };
-    Error::new(Exn::Variable, message).who(name).extra(cx, cx.value(name))
-}
-
-/// The values that a call left, given what it put in its register.
-fn results<'v>(cx: Cx<'v>, result: Value<'v>) -> Vec<Value<'v>> {
-    if result.word() == marker::SEVERAL { cx.results() } else { vec![result] }
-}
-
-#[cold]
-fn wrong_binding_count<'v>(cx: Cx<'v>, expected: u32, result: Value<'v>, defining: bool) -> Error {
-    let values = results(cx, result);
-    let error = wrong_result_count(expected as usize, values.len());
-    let error = match defining {
-        true => Error::new(Exn::Arity, error.to_string()).who("define-values"),
-        false => error.field("in", "local-binding form"),
-    };
-    error.values(cx, "arguments", &values)
 }

@@ -82,8 +82,12 @@ pub(super) fn pop_and_return<'v>(
     Ok(cx.values(results))
 }
 
-/// Returns the items of `list` from the current frame, which may have just changed.
-pub(super) fn return_list<'v>(cx: Cx<'v>, list: Value<'v>) -> Step<'v> {
+/// Returns from the current frame, which may have just changed, with the items of a list or
+/// with the results of a thunk.
+pub(super) fn deliver<'v>(cx: Cx<'v>, list: Value<'v>) -> Step<'v> {
+    if list.as_pair().is_none() && !list.is_null() {
+        return cx.tail_call(list, &[]);
+    }
     let values: smallvec::SmallVec<[_; 4]> = list.items().collect();
     cx.request(crate::define::Request::Return, &[&values])
 }

@@ -12,6 +12,7 @@ pub(crate) mod exception;
 mod interpret;
 pub(crate) mod jump;
 pub(crate) mod prompt;
+mod slow;
 mod snapshot;
 mod stack;
 pub(crate) mod trace;
@@ -27,7 +28,7 @@ pub(crate) use stack::{Frame, Stack};
 use crate::code::{ARGUMENTS, CLOSURE, Op, Stub};
 use crate::define::Request;
 use crate::error::Fault;
-use crate::heap::Extent;
+use crate::heap::{Extent, Signals};
 use crate::value::layout::marker;
 use crate::{Arity, Cx, Error, Exn, Outcome, Result, Resume, ResumeValues, Step, Value};
 use dynamic::Role;
@@ -130,8 +131,8 @@ impl Runs {
 
 /// Whether a frame may go on without [`safe_point`].
 #[inline(always)]
-fn may_proceed(cx: Cx<'_>, frame: Frame) -> bool {
-    (frame.0 as usize) < cx.core.heap.signals.frame_limit.load(Ordering::Relaxed)
+fn may_proceed(signals: &Signals, frame: Frame) -> bool {
+    (frame.0 as usize) < signals.frame_limit.load(Ordering::Relaxed)
 }
 
 /// Attends to an interrupt, the collector and the stack's limit, for a frame that has `live`
@@ -142,7 +143,8 @@ fn safe_point(cx: Cx<'_>, frame: Frame, live: usize, pc: Option<*const Op>) -> R
     let top = frame.plus(live);
     stack.reserve(top)?;
     if heap.due.get()
-        && let Some(extent) = heap.plan(top.above(stack.young_from.get()))
+        && let Some(extent) =
+            heap.plan([stack.young_from.get(), stack.bottom()].map(|it| top.above(it)))
     {
         if extent == Extent::Major {
             stack.disturb(stack.bottom());

@@ -111,6 +111,11 @@ primitives! {
         Ok(jump::call_with_barrier(cx, cx.expect_procedure(thunk, 0)?.value()))
     }
 
+    /// Jumps to a continuation, and calls a thunk there for the values to give it.
+    fn "call-in-continuation"(cx, target: Handle<'v, Continuation>, thunk: Value<'v>) -> Result<Step<'v>> {
+        Ok(cx.detach(continuation::throw, &[target.value(), cx.expect_procedure(thunk, 0)?.value()]))
+    }
+
     /// Whether a value is a captured continuation.
     fn "continuation?"(_, value: Value<'v>) -> bool {
         value.downcast::<Continuation>().is_some()

@@ -28,6 +28,11 @@ primitives! {
         struct_type(cx, key, fields)
     }
 
+    /// The key and the number of fields of a prefab type, as a pair, or `#f`.
+    fn "prefab-struct-type-key+field-count"(cx, it: StructType<'v>) -> Option<Value<'v>> {
+        it.is_prefab().then(|| cx.cons(it.prefab_key(cx), Value::index(it.field_count())))
+    }
+
     /// Whether a value is a prefab key.
     fn "prefab-key?"(_, value: Value<'v>) -> bool {
         parse(value).is_some()

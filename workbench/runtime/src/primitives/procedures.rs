@@ -2,6 +2,7 @@
 
 use super::builtin_structs::ARITY_AT_LEAST;
 use super::properties::OBJECT_NAME;
+use crate::code::Closure;
 use crate::{
     Arity, Callable, Cx, Error, Native, Object, Procedure, Result, Slots, Step, Sym, Value,
     primitives,
@@ -110,6 +111,17 @@ primitives! {
         let counts = (0..i64::BITS).filter(|bit| mask >> bit & 1 == 1).map(Arity::exactly);
         let arities = counts.chain((mask < 0).then_some(Arity::at_least(i64::BITS))).collect();
         restrict(cx, procedure, Arity::normalise(arities), name.and_then(|name| name.0))
+    }
+
+    /// Whether two procedures have the same code and the same captured values.
+    fn "procedure-closure-contents-eq?"(_, a: Procedure<'v>, b: Procedure<'v>) -> bool {
+        let closures = Closure::of(a.value()).zip(Closure::of(b.value()));
+        a == b || closures.is_some_and(|(a, b)| a.contents().iter().eq(b.contents().iter()))
+    }
+
+    /// The procedure itself: this is only a hint to a compiler.
+    fn "procedure-specialize"(_, procedure: Procedure<'v>) -> Procedure<'v> {
+        procedure
     }
 
     /// The procedure in the field that a call to a structure goes to.

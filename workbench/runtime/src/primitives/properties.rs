@@ -59,6 +59,16 @@ primitives! {
     /// Promises that instances are never impersonated, which no value here is.
     const "prop:authentic" = AUTHENTIC;
 
+    /// Whether a type has `prop:authentic`.
+    fn "struct-type-authentic?"(cx, it: StructType<'v>) -> Result<bool> {
+        Ok(it.property(cx.expect(AUTHENTIC.get(cx))?).is_some())
+    }
+
+    /// Whether a type has `prop:sealed`.
+    fn "struct-type-sealed?"(cx, it: StructType<'v>) -> Result<bool> {
+        Ok(it.property(cx.expect(SEALED.get(cx))?).is_some())
+    }
+
     /// Forbids subtypes.
     const "prop:sealed" = SEALED;
 

@@ -1,0 +1,15 @@
+;; case-lambda dispatch, apply, procedure arity and inferred procedure names.
+#lang racket/base
+(define g (case-lambda [() 'none] [(a) (list 'one a)] [(a b c . r) (list 'many r)] [(a b c) 'unreachable]))
+(list (g) (g 1) (ormap g (map add1 '(0)) '(2) '(3)) (apply g 1 2 '(3 4 5)))
+(map procedure-arity (list g cons (lambda (a [b 1]) a) (lambda r r)))
+(list (procedure-arity-includes? g 2) (procedure-arity-includes? g 9))
+(list (apply + '()) (apply apply list 1 '((2 3))) (apply map list '((1 2) (3 4))))
+(define (two a b) a)
+(define (try thunk) (with-handlers ([exn:fail:contract? (lambda (e) (displayln (exn-message e)))]) (thunk)))
+(try (lambda () (apply two '(1))))
+(with-handlers ([exn:fail:contract:arity? (lambda (e) 'no-clause)]) (g 1 2))
+(with-handlers ([exn:fail:contract? (lambda (e) 'improper)]) (apply + 1 2))
+(list two g car (let ([local (lambda () 1)]) local) (procedure-rename two 'other))
+(object-name (let loop () loop))
+((compose list (lambda (x) (values x x)) add1) 1)

@@ -1,0 +1,30 @@
+;; The operators of racket/control, and backtracking and effects built on them.
+#lang racket/base
+(require racket/control)
+(prompt (+ 2 (abort 3)))
+(% (+ 2 (fcontrol 5)) (lambda (v k) (k (k v))))
+(reset (cons 1 (reset (cons 2 (shift a (shift b '()))))))
+(reset0 (cons 1 (reset0 (cons 2 (shift0 a (shift0 b '()))))))
+(reset (cons 1 (reset (cons 2 (shift0 a (shift0 b '()))))))
+(prompt0 (cons 1 (prompt0 (cons 2 (control0 a (control0 b (a (b '()))))))))
+(spawn (lambda (root) (+ 1 (root (lambda (k) (k (k 10)))))))
+(splitter (lambda (leave capture) (+ 1 (capture (lambda (k) (k (k 1)))))))
+(splitter (lambda (leave capture) (+ 1 (leave (lambda () 'left)))))
+(let ([tag (new-prompt)]) (set tag (+ 1 (cupto tag k (k (k 0))))))
+
+(define (choose options) (shift k (apply append (map k options))))
+(reset (let* ([a (choose '(1 2 3 4 5 6))] [b (choose '(3 4 5 6 7 8))] [c (choose '(5 10))])
+         (if (= (* c c) (+ (* a a) (* b b))) (list (list a b c)) '())))
+
+(define state (make-continuation-prompt-tag 'state))
+(define (get) (shift-at state k (lambda (s) ((k s) s))))
+(define (put s) (shift-at state k (lambda (_) ((k (void)) s))))
+(define (run-state initial thunk) ((reset-at state (let ([v (thunk)]) (lambda (s) (cons v s)))) initial))
+(run-state 1 (lambda () (put (* 10 (get))) (put (add1 (get))) 'done))
+
+(define p (make-parameter 'none))
+(define inside (parameterize ([p 'outer]) (reset (parameterize ([p 'inner]) ((shift k k))))))
+(define bare (parameterize ([p 'outer]) (reset (list ((shift k k))))))
+(parameterize ([p 'caller]) (list (inside p) (bare p)))
+(define guarded (reset (with-handlers ([symbol? list]) ((shift k k)))))
+(guarded (lambda () (raise 'caught)))

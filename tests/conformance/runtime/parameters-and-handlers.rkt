@@ -1,0 +1,32 @@
+;; Derived parameters, saved parameterizations, and the handlers of last resort.
+#lang racket/base
+(define celsius (make-parameter 0 (lambda (v) (printf "guard ~a\n" v) v)))
+(define kelvin (make-derived-parameter celsius (lambda (k) (- k 273)) (lambda (c) (+ c 273))))
+(parameterize ([kelvin 300]) (kelvin 310) (list (celsius) (kelvin)))
+(define saved (parameterize* ([celsius 5] [celsius (add1 (celsius))]) (current-parameterization)))
+(list (celsius) (call-with-parameterization saved celsius))
+(let loop ([n 20000]) (if (zero? n) (celsius) (parameterize ([current-inspector (current-inspector)]) (loop (sub1 n)))))
+
+(let/ec k (parameterize ([exit-handler k]) (exit 3)))
+(let/ec k (parameterize ([uncaught-exception-handler (lambda (e) (k (list 'uncaught e)))]) (raise 'x)))
+(with-handlers ([values (lambda (e) (list 'outer e))])
+  (dynamic-wind void (lambda () (raise 'first)) (lambda () (raise 'second))))
+(with-handlers ([exn:fail:contract:continuation? exn-message])
+  ((call-with-continuation-barrier (lambda () (call/cc values))) 1))
+
+(struct located exn:fail (place)
+  #:property prop:exn:srclocs (lambda (e) (list (located-place e))))
+(let ([e (located "here" (current-continuation-marks) (srcloc 'file 1 0 1 2))])
+  (list (exn:srclocs? e) ((exn:srclocs-accessor e) e) (immutable? (exn-message e))))
+
+(define-values (prop:base base? base-of) (make-struct-type-property 'base))
+(define-values (prop:top top? top-of)
+  (make-struct-type-property 'top (lambda (v info) (cons v (car info))) (list (cons prop:base list))))
+(struct both () #:property prop:top 1)
+(list (top-of (both)) (base-of (both)))
+(struct open (a) #:inspector (make-inspector))
+(struct closed open (b))
+(list (open 1) (struct->vector (closed 1 2)) (prefab-struct-key #s((child parent 1) 1 2)))
+(let ([weak (let ([data (make-vector 10 0)]) (make-weak-box data))])
+  (collect-garbage)
+  (weak-box-value weak 'gone))

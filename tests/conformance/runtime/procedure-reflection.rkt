@@ -1,0 +1,22 @@
+;; Names and arities of every kind of procedure, and the errors that quote them.
+#lang racket/base
+(define-syntax-rule (show e ...)
+  (begin (with-handlers ([exn:fail? (lambda (x) (displayln (exn-message x)))]) (println e)) ...))
+(struct point (x [y #:mutable]))
+(struct method (n) #:property prop:procedure (case-lambda [(self) 0] [(self a b . r) 1]))
+(struct holder (f) #:property prop:procedure 0)
+(struct named (f name) #:property prop:procedure 0 #:property prop:object-name 1)
+(define (any . r) r)
+(define p (make-parameter 1 #f 'p))
+(for ([f (list point point? point-x set-point-y! (method 1) (holder car) (holder 5) (named any 'mine)
+               p (procedure-reduce-arity any (list 1 2 (arity-at-least 5))) (let/ec k k) call/cc
+               exn:fail exn-message)])
+  (printf "~a ~s ~s\n" f (object-name f) (procedure-arity f)))
+(show (procedure-arity-mask any) (procedure-arity-mask (method 1)) (procedure-arity? '(1 a))
+      (point 1) (point-x) (set-point-y! 1 2) ((method 1) 1) (p 1 2)
+      ((procedure-reduce-arity any 2) 1) ((procedure-rename car 'head)) (procedure-reduce-arity car 2)
+      (+ 1 (values 1 2)) (let-values ([(a b) (any)]) a) (letrec ([a (set! b 1)] [b 1]) a)
+      (raise-arity-error 'f (arity-at-least 2) 'a) (raise-type-error 'f "list" 1 'a 'b)
+      (raise-range-error 'f "vector" "ending " 1 (vector 1 2 3) 2 3 0)
+      (raise-result-error 'f "even?" 1) (raise-mismatch-error 'f "not found: " "key")
+      (exn "m" 1) (srcloc 'a 0 0 1 1) (srcloc->string (srcloc "a.rkt" 1 2 3 4)))

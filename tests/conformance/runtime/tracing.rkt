@@ -1,0 +1,18 @@
+;; racket/trace indents by depth, and keeps tail calls at one depth.
+#lang racket/base
+(require racket/trace)
+(define (f x) (if (zero? x) 0 (add1 (f (sub1 x)))))
+(trace f)
+(f 13)
+(define (g x acc) (if (zero? x) (values acc "s") (g (sub1 x) (cons x acc))))
+(trace g)
+(g 2 '())
+(define (h #:k [k 1] a) (values))
+(trace h)
+(h 1 #:k 'a)
+(untrace f)
+(f 2)
+(trace-define (q x) (g x 'a) 1)
+(q 1)
+(trace-let loop ([i 1]) (if (zero? i) 0 (+ 1 (loop 0))))
+((trace-lambda #:name foo (x) x) 1)
