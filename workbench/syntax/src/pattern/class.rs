@@ -1,11 +1,12 @@
 //! The kinds of term that a typed variable, such as `name:id`, can ask for.
 
+use serde::{Deserialize, Serialize};
 use wb_datum::{Atom, Number};
 
 use crate::Syntax;
 
 /// A kind of term.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Class {
     /// Any term.
     Any,
@@ -27,10 +28,14 @@ pub enum Class {
     Integer,
     /// `nat`: an exact integer that is not negative.
     Natural,
+    /// An exact integer above zero.
+    Positive,
+    /// An integer, exact or not.
+    Whole,
 }
 
 impl Class {
-    /// Each class, by the name that follows a variable's colon.
+    /// The classes that Rust patterns can name after a variable's colon.
     pub const NAMES: [(&str, Class); 9] = [
         ("expr", Class::Expression),
         ("id", Class::Identifier),
@@ -49,7 +54,11 @@ impl Class {
         match (self, term.as_atom()) {
             (Class::Expression, atom) => !matches!(atom, Some(Atom::Keyword(_))),
             (Class::Natural, Some(Atom::Number(Number::Int(value)))) => *value >= 0,
-            (Class::Natural, Some(Atom::Number(Number::Big(value)))) => **value > 0.into(),
+            (Class::Positive, Some(Atom::Number(Number::Int(value)))) => *value > 0,
+            (Class::Natural | Class::Positive, Some(Atom::Number(Number::Big(value)))) => {
+                **value > 0.into()
+            }
+            (Class::Whole, Some(Atom::Number(Number::Float(value)))) => value.fract() == 0.0,
             (Class::Any, _)
             | (Class::Identifier, Some(Atom::Symbol(_)))
             | (Class::Keyword, Some(Atom::Keyword(_)))
@@ -57,7 +66,10 @@ impl Class {
             | (Class::Char, Some(Atom::Char(_)))
             | (Class::Boolean, Some(Atom::Bool(_)))
             | (Class::Number, Some(Atom::Number(_)))
-            | (Class::Integer, Some(Atom::Number(Number::Int(_) | Number::Big(_)))) => true,
+            | (
+                Class::Integer | Class::Whole,
+                Some(Atom::Number(Number::Int(_) | Number::Big(_))),
+            ) => true,
             _ => false,
         }
     }
@@ -72,7 +84,8 @@ impl Class {
             Class::Char => "a character",
             Class::Boolean => "a boolean",
             Class::Number => "a number",
-            Class::Integer => "an integer",
+            Class::Integer | Class::Whole => "an integer",
+            Class::Positive => "a positive integer",
             Class::Natural => "a natural number",
         }
     }

@@ -54,7 +54,8 @@ atoms! {
     str, String, Rc<str> => |text| Atom::String(text[..].into());
     Number => |number| Atom::Number(number.clone());
     f64 => |float| Atom::Number(Number::Float(*float));
-    i8, i16, i32, i64, u8, u16, u32 => |integer| Atom::Number(Number::Int(i64::from(*integer)));
+    i64 => |integer| Atom::Number(Number::Int(*integer));
+    i8, i16, i32, u8, u16, u32 => |integer| Atom::Number(Number::Int(i64::from(*integer)));
     u64, usize => |count| Atom::Number(match i64::try_from(*count) {
         Ok(small) => Number::Int(small),
         Err(_) => Number::Big(Rc::new((*count).into())),

@@ -7,6 +7,7 @@
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use workbench::pattern::Class;
 use workbench::runtime::{Value, primitives};
 use workbench::{
     Context, Diagnostic, NativeMacro, Result, Syntax, syntax, syntax_case, syntax_let,
@@ -42,7 +43,7 @@ pub enum Parser {
 
 impl Default for Parser {
     fn default() -> Parser {
-        Parser::Builtin(Builtin::Expression)
+        Parser::Builtin(Builtin(Class::Any))
     }
 }
 

@@ -51,9 +51,9 @@ pub fn module_begin(module: &mut Module) {
     for name in KEYWORDS.split(' ') {
         module.export_macro(name, inert(Keyword(name), "keyword used out of context"));
     }
-    for (builtin, names) in Builtin::ALL {
-        for name in &names[1..] {
-            module.export_macro(name, class::SyntaxClass::builtin(builtin).into_macro());
+    for (class, _, names) in Builtin::ALL {
+        for name in names {
+            module.export_macro(name, class::SyntaxClass::builtin(Builtin(class)).into_macro());
         }
     }
 }

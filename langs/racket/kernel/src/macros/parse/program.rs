@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use workbench::pattern::Class;
-use workbench::{Atom, Number, Shape, Syntax};
+use workbench::{Shape, Syntax};
 
 /// The index of a variable, a counter or a callback in the running program's frame.
 pub type Slot = usize;
@@ -149,55 +149,26 @@ pub struct Limit {
 }
 
 /// A class that needs no program.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Builtin {
-    Expression,
-    Identifier,
-    Keyword,
-    String,
-    Char,
-    Boolean,
-    Number,
-    Integer,
-    ExactInteger,
-    Natural,
-    Positive,
-}
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Builtin(pub Class);
 
 impl Builtin {
-    /// Each class with the names that it is exported under. The first describes it.
-    pub const ALL: [(Builtin, &[&str]); 11] = [
-        (Builtin::Expression, &["expression", "expr"]),
-        (Builtin::Identifier, &["identifier", "id", "identifier"]),
-        (Builtin::Keyword, &["keyword", "keyword"]),
-        (Builtin::String, &["string", "str"]),
-        (Builtin::Char, &["character", "char", "character"]),
-        (Builtin::Boolean, &["boolean", "boolean"]),
-        (Builtin::Number, &["number", "number"]),
-        (Builtin::Integer, &["integer", "integer"]),
-        (Builtin::ExactInteger, &["exact-integer", "exact-integer"]),
-        (Builtin::Natural, &["exact-nonnegative-integer", "nat", "exact-nonnegative-integer"]),
-        (Builtin::Positive, &["exact-positive-integer", "exact-positive-integer"]),
+    /// Each class with its description, and the names that it is exported under.
+    pub const ALL: [(Class, &str, &[&str]); 11] = [
+        (Class::Expression, "expression", &["expr"]),
+        (Class::Identifier, "identifier", &["id", "identifier"]),
+        (Class::Keyword, "keyword", &["keyword"]),
+        (Class::String, "string", &["str"]),
+        (Class::Char, "character", &["char", "character"]),
+        (Class::Boolean, "boolean", &["boolean"]),
+        (Class::Number, "number", &["number"]),
+        (Class::Whole, "integer", &["integer"]),
+        (Class::Integer, "exact-integer", &["exact-integer"]),
+        (Class::Natural, "exact-nonnegative-integer", &["nat", "exact-nonnegative-integer"]),
+        (Class::Positive, "exact-positive-integer", &["exact-positive-integer"]),
     ];
 
     pub fn description(self) -> &'static str {
-        Builtin::ALL[self as usize].1[0]
-    }
-
-    pub fn admits(self, term: &Syntax) -> bool {
-        let class = match (self, term.as_atom()) {
-            (Builtin::Integer, Some(Atom::Number(Number::Float(x)))) => return x.fract() == 0.0,
-            (Builtin::Positive, _) if term.integer() == Some(0) => return false,
-            (Builtin::Expression, _) => Class::Expression,
-            (Builtin::Identifier, _) => Class::Identifier,
-            (Builtin::Keyword, _) => Class::Keyword,
-            (Builtin::String, _) => Class::String,
-            (Builtin::Char, _) => Class::Char,
-            (Builtin::Boolean, _) => Class::Boolean,
-            (Builtin::Number, _) => Class::Number,
-            (Builtin::Integer | Builtin::ExactInteger, _) => Class::Integer,
-            (Builtin::Natural | Builtin::Positive, _) => Class::Natural,
-        };
-        class.admits(term)
+        Builtin::ALL.iter().find(|known| known.0 == self.0).map_or("any term", |known| known.1)
     }
 }

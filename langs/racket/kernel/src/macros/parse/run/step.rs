@@ -101,7 +101,7 @@ impl Machine {
                 return require(self.input.is_end(cursor), || Expected::Datum(Syntax::list([])));
             }
             Op::Test(builtin, role) => {
-                return require(builtin.admits(&self.term()), || {
+                return require(builtin.0.admits(&self.term()), || {
                     Expected::Class(*builtin, self.words(cx, role.as_ref()))
                 });
             }
@@ -254,7 +254,8 @@ impl Machine {
     fn bind_rest(&mut self, test: Option<Builtin>, at_least: usize, slot: Slot, skip: Offset) {
         let cursor = self.state.cursor;
         let list = self.input.whole(cursor);
-        let passes = |test: Builtin| list.items().skip(cursor.skip).all(|item| test.admits(&item));
+        let passes =
+            |test: Builtin| list.items().skip(cursor.skip).all(|item| test.0.admits(&item));
         if list.is_list() && list.len() >= cursor.skip + at_least && test.is_none_or(passes) {
             self.state.cursor = cursor.moved_to(list.len());
             self.slots
