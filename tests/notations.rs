@@ -54,11 +54,11 @@ fn faulty_grammars_are_located() {
     check(
         "#lang brag\na : itme EOF\nitem : @X\nb : X{3,2}",
         expect![[r#"
-        2:10: error: `EOF` is reserved, and cannot be a token
-        3:9: error: only a rule can be spliced with `@`
-        4:6: error: the minimum count is above the maximum
-        2:5: error: rule `itme` has no definition
-    "#]],
+            2:5: error: rule `itme` has no definition
+            2:10: error: `EOF` is reserved, and cannot be a token
+            3:9: error: only a rule can be spliced with `@`
+            4:6: error: the minimum count is above the maximum
+        "#]],
     );
     check(
         "#lang brag\na : \"(\" a \")\"",

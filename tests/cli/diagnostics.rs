@@ -324,7 +324,21 @@ fn what_is_absent_is_named() {
 
 #[test]
 fn a_comment_that_hides_the_rest_of_the_file_is_pointed_out() {
-    check(&[("a.stk", "1 ; one\r2 +\r")], "wb a.stk", expect![[""]]);
+    check(
+        &[("a.stk", "1 ; one\r2 +\r")],
+        "wb a.stk",
+        expect![[r#"
+        $ wb a.stk
+        warning: a carriage return does not end a comment, so this one runs to the end of the file
+         --> a.stk:1:3
+          |
+        1 | 1 ; one␍2 +␍
+          |   ^
+          |
+          = help: save the file with LF or CRLF line ends
+        1
+    "#]],
+    );
 }
 
 #[test]

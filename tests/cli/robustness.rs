@@ -88,6 +88,27 @@ fn deep_nesting() {
 }
 
 #[test]
+fn a_flood_of_errors_is_cut_short() {
+    check(
+        &[("a.lam", &"define = ;\n".repeat(DEPTH)), ("b.stk", &"what\n".repeat(DEPTH))],
+        "wb a.lam 2>&1 | tail -n 7
+         wb b.stk 2>&1 | grep -c ^error",
+        expect![[r#"
+            $ wb a.lam 2>&1 | tail -n 7
+            error: syntax error: expected a name, found `=`
+              --> a.lam:50:8
+               |
+            50 | define = ;
+               |        ^ expected a name
+               |
+               = note: 99950 more are not shown
+            $ wb b.stk 2>&1 | grep -c ^error
+            50
+        "#]],
+    );
+}
+
+#[test]
 fn damaged_programs() {
     let mut rng = fastrand::Rng::with_seed(1);
     let shell = Shell::new();

@@ -93,10 +93,10 @@ impl Core {
                 .map(|parse| after_module_path(parse, span)),
             Reader::Module(_) => None,
         };
-        read.map_or_else(
-            || self.read_through_port(expander, &language, &source, span).map_err(at_line),
-            Ok,
-        )
+        match read {
+            Some(read) => Ok(Read { parse: read.parse.abridged(), ..read }),
+            None => self.read_through_port(expander, &language, &source, span).map_err(at_line),
+        }
     }
 
     fn read_through_port(
@@ -133,7 +133,7 @@ impl Core {
 
     /// A file with no `#lang` line may spell out its `module` form.
     fn read_bare_module(&self, source: &Source) -> Result<Read> {
-        let mut parse = sexp::read(source);
+        let mut parse = sexp::read(source).abridged();
         let forms = std::mem::take(&mut parse.forms);
         let start = source.start()..source.start();
         forms

@@ -44,6 +44,18 @@ impl Parse {
         self
     }
 
+    /// Drops all but the first few diagnostics. A text in the wrong language can have one for
+    /// each token, which would bury the first and be slow to show.
+    pub fn abridged(mut self) -> Parse {
+        const MOST: usize = 50;
+        if let Some(hidden @ 1..) = self.diagnostics.len().checked_sub(MOST) {
+            self.diagnostics.sort_by_key(|fault| !fault.is_error());
+            self.diagnostics.truncate(MOST);
+            self.diagnostics[MOST - 1].notes.push(format!("{hidden} more are not shown"));
+        }
+        self
+    }
+
     /// Whether any diagnostic is an error.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
