@@ -28,23 +28,7 @@ impl Notation {
     /// Adds a rule or a declaration.
     pub fn add(&mut self, form: &Syntax) -> Result<()> {
         syntax_case!(form, {
-            "('rule mark ... head body)" => {
-                let shape = match mark.first().map(text) {
-                    None => Shape::Named,
-                    Some("/") => Shape::Nameless,
-                    Some(_) => Shape::Spliced,
-                };
-                let name = Symbol::new(text(&head));
-                if is_token_name(name.as_str()) {
-                    let message = format!("`{name}` has no lower-case letter, so it names a token, not a rule");
-                    return Err(Diagnostic::error(&head, message));
-                }
-                let body = self.term(&body);
-                self.is_incomplete |= body.is_err();
-                self.heads.push(head);
-                self.grammar.rules.push(Rule { name, shape, body: body.clone().unwrap_or(().into()) });
-                body?;
-            },
+            "('rule mark ... head body)" => self.rule(mark.first(), head, &body)?,
             "('operators directive operator ...)" => {
                 let associativity = match text(&directive) {
                     "%left" => Associativity::Left,
@@ -57,6 +41,24 @@ impl Notation {
             "('indent)" => self.indents = true,
         });
         Ok(())
+    }
+
+    fn rule(&mut self, mark: Option<&Syntax>, head: Syntax, body: &Syntax) -> Result<()> {
+        let name = Symbol::new(text(&head));
+        if is_token_name(name.as_str()) {
+            let message = format!("`{name}` has no lower-case letter, so it cannot name a rule");
+            return Err(Diagnostic::error(&head, message));
+        }
+        let shape = match mark.map(text) {
+            None => Shape::Named,
+            Some("/") => Shape::Nameless,
+            Some(_) => Shape::Spliced,
+        };
+        let body = self.term(body);
+        self.is_incomplete |= body.is_err();
+        self.heads.push(head);
+        self.grammar.rules.push(Rule { name, shape, body: body.clone().unwrap_or(().into()) });
+        body.map(drop)
     }
 
     fn terms(&mut self, forms: &[Syntax]) -> Result<Vec<Term>> {
@@ -84,7 +86,8 @@ impl Notation {
             },
             "token" => match text(&token) {
                 reserved @ ("EOF" | "error") => {
-                    return Err(Diagnostic::error(&token, format!("`{reserved}` is reserved, and cannot be a token")));
+                    let message = format!("`{reserved}` is reserved, and cannot be a token");
+                    return Err(Diagnostic::error(&token, message));
                 }
                 name => Term::Token(name.into()),
             },

@@ -10,7 +10,7 @@ use workbench::runtime::{
 };
 use workbench::{Diagnostic, Span};
 
-use crate::tokens::{Drawn, Place, Token, Types, with_layout};
+use crate::tokens::{Place, Token, Types, with_layout};
 use crate::trees::{Data, Objects, Spans, place_of};
 
 /// A grammar as its module holds it.
@@ -44,28 +44,18 @@ primitives! {
     }
 
     /// Parses a list of tokens by a rule, or calls `fail` with a message and a `srcloc`.
-    fn "%parse"(cx, grammar: Handle<'v, Loaded>, rule: usize, values: Value<'v>, source: Value<'v>, datum: bool, fail: Value<'v>) -> Result<Step<'v>> {
+    fn "%parse"(
+        cx,
+        grammar: Handle<'v, Loaded>,
+        rule: usize,
+        values: Value<'v>,
+        source: Value<'v>,
+        datum: bool,
+        fail: Value<'v>,
+    ) -> Result<Step<'v>> {
         let slot = |index| cx.expect(grammar.slots().at(index));
-        let types = Types([slot(0)?, slot(1)?, slot(2)?, slot(3)?]);
-        let mut attempt = Attempt { cx, source, fail, tokens: Vec::new() };
-        for value in values.items() {
-            match types.decode(cx, value) {
-                Drawn::Token(token) => attempt.tokens.push(token),
-                Drawn::Skipped => {}
-                Drawn::End => break,
-            }
-        }
-        if grammar.indents {
-            match with_layout(cx, &attempt.tokens) {
-                Ok(tokens) => attempt.tokens = tokens,
-                Err((token, fault)) => return Ok(attempt.fail(Some(token), fault.to_string(), Vec::new())),
-            }
-        }
-        let mut parser = grammar.parser.borrow_mut();
-        let kind = |token: &Token| token.name.map_or(TokenKind::UNKNOWN, |name| parser.kind(name));
-        let kinds: Vec<_> = attempt.tokens.iter().map(kind).collect();
-        let (tree, errors) = parser.parse_recovering(rule, &kinds);
-        if errors.is_empty() { attempt.succeed(&tree, datum) } else { Ok(attempt.reject(&kinds, &errors)) }
+        let tokens = Types([slot(0)?, slot(1)?, slot(2)?, slot(3)?]).decode_all(cx, values);
+        Attempt { cx, source, fail, tokens }.run(&grammar, rule, datum)
     }
 }
 
@@ -78,6 +68,26 @@ struct Attempt<'v> {
 }
 
 impl<'v> Attempt<'v> {
+    fn run(mut self, grammar: &Loaded, rule: usize, datum: bool) -> Result<Step<'v>> {
+        if grammar.indents {
+            match with_layout(self.cx, &self.tokens) {
+                Ok(tokens) => self.tokens = tokens,
+                Err((token, fault)) => {
+                    return Ok(self.fail(Some(token), fault.to_string(), vec![]));
+                }
+            }
+        }
+        let mut parser = grammar.parser.borrow_mut();
+        let kind = |token: &Token| token.name.map_or(TokenKind::UNKNOWN, |name| parser.kind(name));
+        let kinds: Vec<_> = self.tokens.iter().map(kind).collect();
+        let (tree, errors) = parser.parse_recovering(rule, &kinds);
+        if errors.is_empty() {
+            self.succeed(&tree, datum)
+        } else {
+            Ok(self.reject(&kinds, &errors))
+        }
+    }
+
     fn succeed(&self, tree: &Tree, datum: bool) -> Result<Step<'v>> {
         let (cx, tokens) = (self.cx, &self.tokens[..]);
         let value = if datum {

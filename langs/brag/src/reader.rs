@@ -1,6 +1,6 @@
 //! Reads brag's notation, with a parser that the same machinery builds.
 //!
-//! `sum : [sum /"+"] NUM` reads as `(rule sum (choice (sequence (term () (option ...)) (term () NUM))))`.
+//! `sum : /"+" NUM*` reads as `(rule sum (choice (sequence (term (/) "+") (term () NUM *))))`.
 
 use wb_grammar::{Grammar, Lexicon, Pattern, Reader, Scanner, Term, TokenRule, cut};
 use workbench::{Parse, Source, sexp};

@@ -59,7 +59,7 @@ impl Place {
 }
 
 /// What one value in a stream of tokens comes to.
-pub enum Drawn<'v> {
+enum Drawn<'v> {
     Token(Token<'v>),
     Skipped,
     End,
@@ -70,8 +70,21 @@ pub enum Drawn<'v> {
 pub struct Types<'v>(pub [StructType<'v>; 4]);
 
 impl<'v> Types<'v> {
+    /// The tokens of a list, up to the end of the input and less those to be skipped.
+    pub fn decode_all(self, cx: Cx<'v>, values: Value<'v>) -> Vec<Token<'v>> {
+        let mut tokens = Vec::new();
+        for value in values.items() {
+            match self.decode(cx, value) {
+                Drawn::Token(token) => tokens.push(token),
+                Drawn::Skipped => {}
+                Drawn::End => break,
+            }
+        }
+        tokens
+    }
+
     #[inline]
-    pub fn decode(self, cx: Cx<'v>, mut value: Value<'v>) -> Drawn<'v> {
+    fn decode(self, cx: Cx<'v>, mut value: Value<'v>) -> Drawn<'v> {
         let [token_struct, named, with_srcloc, with_positions] = self.0;
         let (mut place, mut source) = (Place::default(), Value::FALSE);
         let (name, value) = loop {

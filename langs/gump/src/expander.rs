@@ -17,7 +17,8 @@ pub fn module_begin(module: &mut Module) {
              (define scanner (%load-lexicon lexicon))
              (define (Name . arguments)
                (define machine
-                 (make-machine (λ (cursor current) (%scan-lexeme scanner cursor current)) %make-cursor))
+                 (make-machine (λ (cursor current) (%scan-lexeme scanner cursor current))
+                               %make-cursor))
                (define-values (operation ...) (operations machine '(mode ...) %next-char))
                (define (find-operation name)
                  (case name
@@ -29,6 +30,7 @@ pub fn module_begin(module: &mut Module) {
                  (define attribute value) ...
                  (apply init arguments) ...
                  (λ (name . arguments)
-                   (apply (case name [(method) method] ... [else (find-operation name)]) arguments)))))"#,
+                   (apply (case name [(method) method] ... [else (find-operation name)])
+                          arguments)))))"#,
     });
 }

@@ -2,10 +2,10 @@
 
 use std::cell::{Cell, RefCell};
 
-use wb_grammar::{Scan, Scanner};
+use wb_grammar::{Mode, Scan, Scanner};
 use workbench::runtime::port::Input;
 use workbench::runtime::{
-    Bytes, Error, Exn, Handle, Native, Result, Step, Sym, Value, primitives, printer,
+    Bytes, Cx, Error, Exn, Handle, Native, Result, Step, Sym, Value, primitives, printer,
 };
 
 struct Loaded(RefCell<Scanner>);
@@ -70,24 +70,43 @@ primitives! {
 
     /// Takes the next lexeme, and gives its rule, its text and its place. At the end of the
     /// buffer the text is empty, and there may be no rule.
-    fn "%scan-lexeme"(cx, scanner: Handle<'v, Loaded>, cursor: Handle<'v, Cursor>, name: Sym<'v>) -> Result<Step<'v>> {
-        let (port, source) = (Input::expect(cx, cursor.slots().at(PORT))?, cursor.slots().at(SOURCE));
-        let (mode, start) = (scanner.0.borrow().mode(name.to_syntax(cx)).unwrap_or_default(), cursor.0.get());
-        let (rule, length) = match wb_lang_lex::scan(cx, &scanner.0, mode, start.column == 0, port)? {
-            Scan::Match { rule, length } => (Some(rule), length),
-            Scan::End { rule } => (rule, 0),
-            Scan::Mismatch { .. } => {
-                let source = printer::text(cx, source, printer::Mode::Display);
-                let next = port.peek_char(cx, 0)?.unwrap_or_default().0;
-                let (line, column) = (start.line, start.column + 1);
-                return Err(Error::plain(Exn::Fail, format!("{source}:{line}:{column}: no rule matches {next:?}")));
-            }
-        };
-        let lexeme = wb_lang_lex::peek_text(cx, port, length)?;
-        port.consume(length);
-        cursor.0.set(lexeme.iter().fold(start, Place::after));
-        let [line, column, position, span] = [start.line, start.column, start.position, lexeme.len()].map(Value::index);
-        let location = cx.srcloc_type().instantiate(cx, &[source, line, column, position, span]);
-        Ok(cx.values(&[cx.value(rule), lexeme.value(), location.value()]))
+    fn "%scan-lexeme"(
+        cx,
+        scanner: Handle<'v, Loaded>,
+        cursor: Handle<'v, Cursor>,
+        mode: Sym<'v>,
+    ) -> Result<Step<'v>> {
+        let mode = scanner.0.borrow().mode(mode.to_syntax(cx)).unwrap_or_default();
+        next_lexeme(cx, &scanner, cursor, mode)
     }
+}
+
+fn next_lexeme<'v>(
+    cx: Cx<'v>,
+    scanner: &Loaded,
+    cursor: Handle<'v, Cursor>,
+    mode: Mode,
+) -> Result<Step<'v>> {
+    let (port, source) = (Input::expect(cx, cursor.slots().at(PORT))?, cursor.slots().at(SOURCE));
+    let start = cursor.0.get();
+    let (rule, length) = match wb_lang_lex::scan(cx, &scanner.0, mode, start.column == 0, port)? {
+        Scan::Match { rule, length } => (Some(rule), length),
+        Scan::End { rule } => (rule, 0),
+        Scan::Mismatch { .. } => {
+            let source = printer::text(cx, source, printer::Mode::Display);
+            let next = port.peek_char(cx, 0)?.unwrap_or_default().0;
+            let (line, column) = (start.line, start.column + 1);
+            return Err(Error::plain(
+                Exn::Fail,
+                format!("{source}:{line}:{column}: no rule matches {next:?}"),
+            ));
+        }
+    };
+    let lexeme = wb_lang_lex::peek_text(cx, port, length)?;
+    port.consume(length);
+    cursor.0.set(lexeme.iter().fold(start, Place::after));
+    let [line, column, position, span] =
+        [start.line, start.column, start.position, lexeme.len()].map(Value::index);
+    let location = cx.srcloc_type().instantiate(cx, &[source, line, column, position, span]);
+    Ok(cx.values(&[cx.value(rule), lexeme.value(), location.value()]))
 }

@@ -90,7 +90,8 @@ pub fn lexer(cx: &mut Context, form: &Syntax, wrapper: Wrapper, ending: Ending) 
            (let* ([found (%scan $scanner port)]
                   [rule (vector-ref found 0)]
                   [$field (vector-ref found $index)] ...)
-             (#%with-syntax-parameters ([$keyword (make-rename-transformer (quote-syntax $variable))] ...)
+             (#%with-syntax-parameters
+                 ([$keyword (make-rename-transformer (quote-syntax $variable))] ...)
                $dispatch)))",
         dispatch = dispatch(0, &actions),
     )
@@ -138,7 +139,9 @@ impl Action {
         let can_escape = wrapper != Wrapper::Nothing && uses(&escape);
         if can_escape {
             code = syntax!(
-                "(#%with-syntax-parameters ([$escape (make-rename-transformer (quote-syntax escape))]) $code)"
+                "(#%with-syntax-parameters
+                     ([$escape (make-rename-transformer (quote-syntax escape))])
+                   $code)"
             );
         }
         if escapes_at_once {

@@ -62,13 +62,21 @@ fn vocabulary(module: &mut Module) {
             "(_ name:id pattern)" => "(define-syntax name (%lex-abbrev (quote-syntax pattern)))",
         },
     );
-    module.export_macro("define-lex-abbrevs", rules! {
-        "(_ [name:id pattern] ...)" => "(begin (define-syntax name (%lex-abbrev (quote-syntax pattern))) ...)",
-    });
-    module.export_macro("define-lex-trans", rules! {
-        "(_ name:id transformer)" => "(define-syntax name (%lex-trans transformer))",
-        "(_ (name:id form:id) body ...+)" => "(define-syntax name (%lex-trans (lambda (form) body ...)))",
-    });
+    module.export_macro(
+        "define-lex-abbrevs",
+        rules! {
+            "(_ [name:id pattern] ...)" =>
+                "(begin (define-syntax name (%lex-abbrev (quote-syntax pattern))) ...)",
+        },
+    );
+    module.export_macro(
+        "define-lex-trans",
+        rules! {
+            "(_ name:id transformer)" => "(define-syntax name (%lex-trans transformer))",
+            "(_ (name:id form:id) body ...+)" =>
+                "(define-syntax name (%lex-trans (lambda (form) body ...)))",
+        },
+    );
     for (name, valued) in [("define-tokens", true), ("define-empty-tokens", false)] {
         module.export_macro(
             name,
@@ -99,7 +107,8 @@ fn lex(module: &mut Module) {
         &[("lexer", Wrapper::Nothing), ("lexer-src-pos", Wrapper::Positions)],
     );
     module.form(syntax!(
-        "(provide (except-out (all-from-out parser-tools/private/vocabulary) lexeme-srcloc return-without-srcloc))"
+        "(provide (except-out (all-from-out parser-tools/private/vocabulary)
+                              lexeme-srcloc return-without-srcloc))"
     ));
 }
 
@@ -111,7 +120,8 @@ fn br_lex(module: &mut Module) {
     ];
     lexers(module, Ending::Bare, &forms);
     module.form(syntax!(
-        "(provide (all-from-out parser-tools/private/vocabulary) (struct-out srcloc-token) (rename-out [file-path lexer-file-path]))"
+        "(provide (all-from-out parser-tools/private/vocabulary) (struct-out srcloc-token)
+                  (rename-out [file-path lexer-file-path]))"
     ));
 }
 

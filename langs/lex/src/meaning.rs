@@ -84,6 +84,7 @@ pub fn define_tokens(form: &Syntax, valued: bool) -> Result<Syntax> {
         }
     });
     Ok(syntax!(
-        "(begin (define-syntax $group (%token-group (quote-syntax ($name ...)) $valued)) $constructors ...)"
+        "(begin (define-syntax $group (%token-group (quote-syntax ($name ...)) $valued))
+                $constructors ...)"
     ))
 }

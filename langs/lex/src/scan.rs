@@ -69,14 +69,19 @@ primitives! {
     pub static PRIVATE in "#%lex";
 
     /// The scanner for a stored lexer.
-    fn "%load-scanner"(cx, stored: Bytes<'v>, position: StructType<'v>) -> Result<Handle<'v, Loaded>> {
+    fn "%load-scanner"(
+        cx,
+        stored: Bytes<'v>,
+        position: StructType<'v>,
+    ) -> Result<Handle<'v, Loaded>> {
         let loaded = crate::load(stored, |Stored { lexicon, needs }| {
             Some(Loaded { scanner: RefCell::new(Scanner::new(lexicon).ok()?), needs })
         })?;
         Ok(cx.native(loaded, &[position.value()]))
     }
 
-    /// Takes a lexeme. Gives a vector of its rule and, as that needs them, its text, start, end and `srcloc`.
+    /// Takes a lexeme. Gives a vector of its rule and, as that needs them, its text, start, end
+    /// and `srcloc`.
     fn "%scan"(cx, lexer: Handle<'v, Loaded>, port: Value<'v>) -> Result<Vector<'v>> {
         next_lexeme(cx, lexer, Input::expect(cx, port).map_err(|error| error.who("lexer"))?)
     }

@@ -19,7 +19,8 @@
     (left-product [(n) (list 'left-product 'n)] [(left-product * n) (list 'left-product $1 '* 'n)])
 
     (right [(right-product) (list 'right $1)] [(right-product + right) (list 'right $1 '+ $3)])
-    (right-product [(n) (list 'right-product 'n)] [(n * right-product) (list 'right-product 'n '* $3)])
+    (right-product [(n) (list 'right-product 'n)]
+                   [(n * right-product) (list 'right-product 'n '* $3)])
 
     (sum [(products) (cons 'sum (reverse $1))])
     (products [(product) (list $1)] [(products + product) (list* $3 '+ $1)])

@@ -16,7 +16,8 @@
   (syntax-case stx ()
     [(_ expr) #'(report/line expr expr)]
     [(_ expr name)
-     #`(show 'name #,(format " on line ~a" (syntax-line #'expr)) (call-with-values (λ () expr) list))]))
+     #`(show 'name #,(format " on line ~a" (syntax-line #'expr))
+             (call-with-values (λ () expr) list))]))
 
 (define-syntax-rule (report* expr ...)
   (begin (report expr) ...))

@@ -21,7 +21,9 @@
 
 (define-syntax (define-macro-cases stx)
   (syntax-case stx ()
-    [(_ id clause0 clause ...) (identifier? #'id) (macro-definition stx #'id #'(clause0 clause ...))]))
+    [(_ id clause0 clause ...)
+     (identifier? #'id)
+     (macro-definition stx #'id #'(clause0 clause ...))]))
 
 (define-syntax-rule (define-unhygienic-macro (id . pattern) body0 body ...)
   (define-macro (id . pattern)

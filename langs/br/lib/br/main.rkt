@@ -12,7 +12,8 @@
 (define-syntax (evaluate stx)
   (syntax-case stx ()
     [(_ datum)
-     #`(eval datum (variable-reference->namespace #,(datum->syntax stx (list #'#%variable-reference))))]))
+     #`(eval datum
+             (variable-reference->namespace #,(datum->syntax stx (list #'#%variable-reference))))]))
 
 (define (really-dynamic-require . arguments)
   (parameterize ([current-namespace (make-base-namespace)])

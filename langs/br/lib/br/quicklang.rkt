@@ -9,7 +9,8 @@
   (define (exported-names spec)
     (syntax-case* spec (provide rename-out) (λ (a b) (eq? (syntax-e a) (syntax-e b)))
       [(provide spec ...)
-       (apply append (map (λ (spec) (if (identifier? spec) (list (syntax-e spec)) (exported-names spec)))
+       (apply append (map (λ (spec)
+                            (if (identifier? spec) (list (syntax-e spec)) (exported-names spec)))
                           (syntax->list #'(spec ...))))]
       [(rename-out [_ name] ...) (syntax->datum #'(name ...))]
       [_ '()]))

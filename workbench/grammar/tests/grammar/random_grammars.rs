@@ -155,7 +155,8 @@ impl Backtracker<'_> {
 
     fn then(&mut self, first: &Term, second: &Term, start: usize, limit: usize) -> Vec<Match> {
         // Leaving room for what follows is what stops left recursion.
-        let fits = |&at: &usize| ends(second, 1 << at, self.input, &self.facts) % (2 << limit) != 0;
+        let fits =
+            |&at: &usize| ends(second, 1 << at, self.input, &self.facts) & ((2 << limit) - 1) != 0;
         let Some(room) = (start..=limit).rfind(fits) else { return Vec::new() };
         let mut found = Vec::new();
         for (head, middle) in self.matches(first, start, room) {

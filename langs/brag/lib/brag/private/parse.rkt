@@ -41,5 +41,6 @@
     [(_ name)
      (let ([later (memq (syntax-e #'name) rules)])
        (unless later
-         (raise-syntax-error #f (format "the grammar has no rule `~a`" (syntax->datum #'name)) stx #'name))
+         (raise-syntax-error #f (format "the grammar has no rule `~a`" (syntax->datum #'name))
+                             stx #'name))
        #`(parser #,run #,grammar #,(- (length rules) (length later)) #f))]))
