@@ -106,3 +106,15 @@ fn engines_on_one_thread_are_independent() {
     drop(second);
     assert_eq!(first.run(program), "3\n");
 }
+
+#[test]
+fn a_program_has_no_files_or_input_until_they_are_granted() {
+    let mut world = World::new([]);
+    world.host.set_file("/data", "1");
+    world.host.feed("typed");
+    assert_eq!(
+        world.run("#lang racket/base (list (file-exists? \"data\") (read))"),
+        "'(#f #<eof>)\n"
+    );
+    assert!(world.run("#lang racket/base (open-input-file \"data\")").contains("not been granted"));
+}

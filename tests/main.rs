@@ -2,6 +2,7 @@
 
 mod cache;
 mod cli;
+mod confinement;
 mod conformance;
 mod docs;
 mod engine;

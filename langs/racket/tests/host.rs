@@ -7,7 +7,8 @@ use workbench::host::{Host, MemoryHost};
 use workbench::{Engine, Options, Program};
 
 fn run(host: &Rc<MemoryHost>, body: &str) -> String {
-    let options = Options { host: host.clone(), ..Options::default() };
+    let options =
+        Options { host: host.clone(), grants: workbench::Grants::ALL, ..Options::default() };
     let mut engine = Engine::new([wb_lang_racket::language()], options);
     let status = engine.run(&Program::text("main.rkt", format!("#lang racket\n{body}")));
     assert_eq!(status.ok(), Some(0));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use etcetera::BaseStrategy;
-use workbench::Options;
+use workbench::{Files, Grants, Options};
 
 /// Runs programs in languages that are made of a reader and an expander
 #[derive(Parser)]
@@ -100,7 +100,15 @@ impl Arguments {
             Command::Exports { .. } => (Settings::default(), &[][..]),
         };
         let path = variable("WB_PATH").map(|path| env::split_paths(&path).collect());
+        let only_looks = matches!(
+            self.command,
+            Command::Check { .. } | Command::Read { .. } | Command::Expand { .. }
+        );
         Options {
+            grants: Grants {
+                files: if only_looks { Files::ReadProject } else { Files::All },
+                ..Grants::ALL
+            },
             roots: [before.roots, after.roots, path.unwrap_or_default()].concat(),
             language: after.lang.or(before.lang),
             cache: if before.no_cache || after.no_cache { None } else { cache_directory() },

@@ -8,9 +8,9 @@ use wb_expander::{Expander, ModuleName, ModulePath};
 use wb_runtime::host::{Host, SystemHost};
 use wb_syntax::{Diagnostic, Parse, Report, ScopeTable, Source, Syntax};
 
-use crate::Language;
 use crate::cache::Cache;
 use crate::driver::Core;
+use crate::{Grants, Language};
 
 /// Reads, expands and runs modules. It belongs to one thread, and shares nothing with another.
 pub struct Engine {
@@ -24,6 +24,8 @@ pub struct Engine {
 pub struct Options {
     /// The files, streams, environment and clock that programs see.
     pub host: Rc<dyn Host>,
+    /// How much of that they may use.
+    pub grants: Grants,
     /// Where `#lang NAME` and `(require NAME/MODULE)` look, after the program's own directory.
     pub roots: Vec<PathBuf>,
     /// The language of a program that has no `#lang` line, whatever its extension.
@@ -41,6 +43,7 @@ impl Default for Options {
         let host = Rc::new(SystemHost::default());
         Options {
             host,
+            grants: Grants::default(),
             roots: Vec::new(),
             language: None,
             cache: None,

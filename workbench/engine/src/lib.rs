@@ -6,6 +6,7 @@
 
 pub mod bridge;
 mod cache;
+mod confine;
 mod driver;
 mod engine;
 pub mod image;
@@ -14,6 +15,7 @@ mod loader;
 mod primitives;
 mod read;
 
+pub use confine::{Files, Grants};
 pub use engine::{Engine, Errors, Options, Program};
 pub use language::{Argument, IntoFunction, IntoMacro, Language, Module, Returned, Value};
 pub use wb_expander::{

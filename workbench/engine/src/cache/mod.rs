@@ -81,7 +81,9 @@ impl Core {
                 expander.module(*name).is_ok() && self.fingerprint_of(*name) == *made_from
             }
             Dependency::Collection(name, found) => self.find_in_collections(name) == *found,
-            Dependency::File(path, question, answer) => question.ask(&*self.host, path) == *answer,
+            Dependency::File(path, question, answer) => {
+                question.ask(&*self.confined, path) == *answer
+            }
         }
     }
 

@@ -25,6 +25,7 @@ use wb_syntax::{Diagnostic, Sources, Span, Symbol, Syntax};
 
 use crate::bridge::{self, Stx};
 use crate::cache::{Cache, Watcher};
+use crate::confine::Confined;
 use crate::language::Definition;
 use crate::loader::Loader;
 use crate::{Language, Options};
@@ -34,9 +35,10 @@ pub(crate) struct Core {
     pub vm: RefCell<Vm>,
     pub sources: Rc<Sources>,
     pub languages: Vec<Language>,
-    /// The world as the engine sees it. Programs see it through `watcher`.
+    /// The world as the engine sees it. Programs see it through `watcher` and `confined`.
     pub host: Rc<dyn Host>,
     pub watcher: Rc<Watcher>,
+    pub confined: Rc<Confined>,
     pub directory: PathBuf,
     pub arguments: Vec<String>,
     pub cache: Option<Cache>,
@@ -56,8 +58,9 @@ pub(crate) struct Core {
 
 impl Core {
     pub fn new(languages: Vec<Language>, options: Options) -> Rc<Core> {
+        let confined = Rc::new(Confined::new(Rc::clone(&options.host), options.grants));
         let (sources, watcher) =
-            (Rc::<Sources>::default(), Rc::new(Watcher::new(Rc::clone(&options.host))));
+            (Rc::<Sources>::default(), Rc::new(Watcher::new(confined.clone())));
         let directory = options.host.directory();
         let mut vm = Vm::default();
         if options.stress_collector {
@@ -75,6 +78,7 @@ impl Core {
             languages,
             host: options.host,
             watcher,
+            confined,
             directory,
             arguments: options.arguments,
             cache: options.cache.and_then(Cache::new),

@@ -102,7 +102,7 @@ impl Module {
         self.variable(name, function.into_definition(name), Provision::Private);
     }
 
-    /// Defines and exports a table of [`primitives!`](wb_runtime::primitives), which work on the heap.
+    /// Defines and exports a table of [`primitives!`](wb_runtime::primitives!), which work on the heap.
     pub fn export_primitives(&mut self, table: &'static [Primitive]) {
         self.primitives(table, Provision::Exported);
     }

@@ -96,6 +96,7 @@ impl Core {
         loader.entry = Some(name);
         loader.failed.clear();
         loader.found.clear();
+        self.confined.set_project(loader.roots.iter().chain([&self.directory]));
         let moved = loader.roots != earlier;
         drop(loader);
         self.forget_stale(expander, moved);
@@ -201,8 +202,14 @@ impl Core {
     }
 
     fn read_bytes(&self, name: ModuleName) -> std::io::Result<Vec<u8>> {
-        let unsaved = self.loader.borrow().unsaved.get(&name).cloned();
-        unsaved.map_or_else(|| self.host.read(&self.path_of(name)), Ok)
+        let loader = self.loader.borrow();
+        if let Some(text) = loader.unsaved.get(&name) {
+            return Ok(text.clone());
+        }
+        // The host has named the program itself, wherever a link may take that.
+        let imported = name.file().filter(|_| loader.entry != Some(name));
+        imported.map_or(Ok(()), |file| self.confined.check_reach(file))?;
+        self.host.read(&self.path_of(name))
     }
 
     /// Reads the text of the module `name`.
@@ -215,7 +222,7 @@ impl Core {
                 std::io::ErrorKind::IsADirectory => {
                     "it is a directory; name a file in it".to_owned()
                 }
-                kind => kind.to_string(),
+                _ => error.to_string(),
             };
             Diagnostic::error(Span::NONE, format!("{MISSING_MODULE} `{shown}`: {reason}"))
         })?;

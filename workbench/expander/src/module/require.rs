@@ -28,6 +28,9 @@ pub struct Import {
     pub global: Global,
 }
 
+/// A module that a specification names, and its shift unless that is `for-label`.
+type Mention = (ModuleName, Option<Phase>);
+
 /// All that a specification imports from one module.
 #[derive(Clone)]
 pub(crate) struct Imports {
@@ -157,10 +160,7 @@ impl Expander {
     }
 
     /// The names that `spec` would import: `expand-import`. Also the modules that it mentions.
-    pub fn expand_import(
-        &mut self,
-        spec: &Syntax,
-    ) -> Result<(Vec<Import>, Vec<(ModuleName, Option<Phase>)>)> {
+    pub fn expand_import(&mut self, spec: &Syntax) -> Result<(Vec<Import>, Vec<Mention>)> {
         let mut all = self.imports(spec, Some(0))?;
         let modules = all.iter().map(|it| (it.module.name, it.shift)).collect();
         Ok((
