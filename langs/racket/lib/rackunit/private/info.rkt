@@ -97,7 +97,8 @@
   (define (below text) (string-append label "\n  " text))
   (cond
     [(dynamic-info? value) (info-line label ((dynamic-info-proc value)) width)]
-    [(nested-info? value) (below (string-join (info-lines (nested-info-values value) width) "\n  "))]
+    [(nested-info? value)
+     (below (string-join (info-lines (nested-info-values value) width) "\n  "))]
     [else
      (define text (value->string value))
      (if (and (printed-info? value)
