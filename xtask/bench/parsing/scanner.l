@@ -10,10 +10,16 @@ true|false|null     return 2;
 \"[^"\n]*\"         return 5;
 [a-z]+              return 6;
 %%
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec + time.tv_nsec / 1e9;
+}
+
 int main(void) {
     long count = 0;
     yyin = fopen("input", "r");
-    clock_t start = clock();
+    double start = now();
     while (yylex()) count++;
-    printf("%ld %f\n", count, (double)(clock() - start) / CLOCKS_PER_SEC);
+    printf("%ld %f\n", count, now() - start);
 }

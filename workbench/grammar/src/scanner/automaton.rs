@@ -32,11 +32,13 @@ pub struct Run {
 }
 
 impl Run {
+    #[inline]
     pub fn new(state: State, start: usize) -> Run {
         Run { state, read: start, accepted: 0, end: start }
     }
 
     /// The rule with the longest match so far.
+    #[inline]
     pub fn rule(&self) -> Option<usize> {
         (self.accepted as usize).checked_sub(1)
     }
@@ -79,6 +81,7 @@ impl Automaton {
     }
 
     /// The number of cells in the table.
+    #[inline]
     pub fn size(&self) -> usize {
         self.table.len()
     }
@@ -126,23 +129,26 @@ impl Automaton {
     #[inline(always)]
     fn follow_table(&self, run: &mut Run, bytes: &[u8]) -> bool {
         let table = &self.table[..];
-        let next = |state: State, byte: u8| table[(state + self.columns[byte as usize]) as usize];
-        while let Some(&byte) = bytes.get(run.read) {
-            let state = next(run.state, byte);
-            if state == UNKNOWN {
-                return true;
-            }
-            (run.state, run.read) = (state, run.read + 1);
-            if state == DEAD {
-                break;
-            }
+        let after = |state: State, byte: u8| table[(state + self.columns[byte as usize]) as usize];
+        let Some(&first) = bytes.get(run.read) else { return false };
+        let mut next = after(run.state, first);
+        while next > UNKNOWN {
+            run.state = next;
             // While the state stays the same, one look-up need not wait for the last.
-            while bytes.get(run.read).is_some_and(|&byte| next(state, byte) == state) {
+            while next == run.state {
                 run.read += 1;
+                let Some(&byte) = bytes.get(run.read) else {
+                    self.note_match(run);
+                    return false;
+                };
+                next = after(run.state, byte);
             }
             self.note_match(run);
         }
-        false
+        if next == DEAD {
+            (run.state, run.read) = (DEAD, run.read + 1);
+        }
+        next == UNKNOWN
     }
 
     #[inline(always)]

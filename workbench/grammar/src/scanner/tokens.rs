@@ -88,7 +88,7 @@ impl<'a> Tokens<'a> {
 impl Iterator for Tokens<'_> {
     type Item = Token;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Token> {
         let (bytes, start) = (self.text.as_bytes(), self.offset);
         if start >= bytes.len() {
