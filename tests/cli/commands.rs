@@ -237,12 +237,13 @@ fn expansion_tells_apart_bindings_of_one_name() {
             $ wb expand a.stk
             (module a stacker
               (#%module-begin
-                (define-values (stack.1) (#%app empty-stack))
-                (#%app push! stack.1 '1)
-                (#%app dup stack.1)
-                (if (#%app top stack.1)
-                    (let-values () (#%app displayln (#%app top stack.1)))
-                    (#%app void))))
+                (let-values ([(stack) (#%app empty-stack)])
+                  (begin
+                    (#%app push! stack '1)
+                    (#%app dup stack)
+                    (if (#%app top stack)
+                        (let-values () (#%app displayln (#%app top stack)))
+                        (#%app void))))))
         "#]],
     );
 }

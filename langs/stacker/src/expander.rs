@@ -1,9 +1,9 @@
 //! What items mean. The program `4 dup *` becomes:
 //!
 //! ```text
-//! (define stack (empty-stack))
-//! (push! stack 4) (dup stack) (* stack)
-//! (when (top stack) (displayln (top stack)))
+//! (let ([stack (empty-stack)])
+//!   (push! stack 4) (dup stack) (* stack)
+//!   (when (top stack) (displayln (top stack))))
 //! ```
 
 use std::rc::Rc;
@@ -16,7 +16,7 @@ use crate::stack::Stack;
 pub fn module_begin(module: &mut Module) {
     module.import("racket/base");
     module.import("stacker/stack");
-    module.export(&["#%top"]);
+    module.export(&["#%datum", "#%top"]);
     module.export_macro("#%module-begin", program);
 
     word(module, "+", |[a, b]| Ok([&a + &b]));
@@ -29,22 +29,22 @@ pub fn module_begin(module: &mut Module) {
     word(module, "over", |[a, b]| Ok([a.clone(), b, a]));
 }
 
-/// Hygiene keeps `stack` out of the program's reach.
+/// Hygiene keeps `stack` out of the program's reach. `#%expression` spares the expander a
+/// search for definitions among the steps.
 fn program(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
     syntax_let!("(_ item ...)" = form);
     let steps = item.iter().filter_map(|item| step(cx, item));
     Ok(syntax!(
         "(#%plain-module-begin
-           (define stack (empty-stack))
-           $steps ...
-           (when (top stack) (displayln (top stack))))"
+           (let ([stack (empty-stack)])
+             (#%expression (begin $steps ... (when (top stack) (displayln (top stack)))))))"
     ))
 }
 
 /// The call for an item. It takes the item's place, which is where its errors will point.
 fn step(cx: &mut Context, item: &Syntax) -> Option<Syntax> {
     match item.as_atom() {
-        Some(Atom::Number(_)) => Some(syntax!("(push! stack '$item)").at(item.span())),
+        Some(Atom::Number(_)) => Some(syntax!("(push! stack $item)").at(item.span())),
         Some(Atom::Symbol(_)) => Some(syntax!("($item stack)").at(item.span())),
         Some(Atom::String(_) | Atom::Bool(_) | Atom::Char(_)) => None,
         _ => {
