@@ -72,7 +72,7 @@ pub struct Types<'v>(pub [StructType<'v>; 4]);
 impl<'v> Types<'v> {
     /// The tokens of a list, up to the end of the input and less those to be skipped.
     pub fn decode_all(self, cx: Cx<'v>, values: Value<'v>) -> Vec<Token<'v>> {
-        let mut tokens = Vec::new();
+        let mut tokens = Vec::with_capacity(values.items().count());
         for value in values.items() {
             match self.decode(cx, value) {
                 Drawn::Token(token) => tokens.push(token),
