@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
 use wb_ir::{Binding, Clause, Expr, Id, Local, Node, Run};
 
 use super::captures::groups;
@@ -20,7 +21,10 @@ impl Compiler<'_, '_> {
         {
             return self.conditional(first, None, second, dest);
         }
-        self.unit.bindings[bindings].iter().for_each(|&binding| self.initialise(binding));
+        // Boxes come after all the values, so that re-entering one of those makes new variables.
+        let bindings = &self.unit.bindings[bindings];
+        let firsts: SmallVec<[_; 4]> = bindings.iter().map(|&it| self.evaluate(it)).collect();
+        bindings.iter().zip(firsts).for_each(|(it, first)| self.bind_values(it.locals, first));
         self.expression(body, dest);
     }
 
@@ -39,7 +43,10 @@ impl Compiler<'_, '_> {
         for group in groups(unit, bindings) {
             match procedure_name(unit, group[0]) {
                 Some(_) => self.procedures(group),
-                None => self.initialise(group[0]),
+                None => {
+                    let first = self.evaluate(group[0]);
+                    self.bind_values(group[0].locals, first);
+                }
             }
         }
         self.expression(body, dest);
@@ -56,12 +63,14 @@ impl Compiler<'_, '_> {
         (is_temporary && is_it(test) && is_it(then)).then_some((binding.value, second))
     }
 
-    fn initialise(&mut self, Binding { locals, value }: Binding) {
-        let sole = locals.ids().next().filter(|&local| locals.len() == 1 && !self.is_boxed(local));
-        if let (Some(local), Some(register)) = (sole, self.register_of(value)) {
-            return self.bind(local, Home::Register(register));
-        }
-        let first = self.receive(value, locals.len(), false);
+    /// The first of the registers that hold a binding's values. One variable may share another's.
+    fn evaluate(&mut self, Binding { locals, value }: Binding) -> Reg {
+        let may_share = locals.len() == 1 && locals.ids().all(|local| !self.is_boxed(local));
+        let shared = self.register_of(value).filter(|_| may_share);
+        shared.unwrap_or_else(|| self.receive(value, locals.len(), false))
+    }
+
+    fn bind_values(&mut self, locals: Run<Local>, first: Reg) {
         (first..).zip(locals.ids()).for_each(|(register, local)| self.bind_value(local, register));
     }
 
@@ -156,9 +165,7 @@ impl Compiler<'_, '_> {
     /// Compiles a clause whose arguments arrive in the registers from `first`.
     pub(super) fn clause_at(&mut self, start: Label, clause: Clause, first: Reg, dest: Dest) {
         self.code.place(start);
-        for (register, local) in (first..).zip(clause.parameters.ids()) {
-            self.bind_value(local, register);
-        }
+        self.bind_values(clause.parameters, first);
         self.expression(clause.body, dest);
     }
 }

@@ -24,6 +24,7 @@ fn floats(domain: Domain, a: Value<'_>, b: Value<'_>) -> Option<(f64, f64)> {
 }
 
 /// A float and a fixnum that a float holds exactly. In arithmetic an exact zero is special.
+#[cold]
 #[inline(never)]
 fn mixed(domain: Domain, a: Value<'_>, b: Value<'_>, allow_zero: bool) -> Option<(f64, f64)> {
     let float = |value: Value<'_>| match value.as_fixnum() {

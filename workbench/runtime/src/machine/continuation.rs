@@ -129,7 +129,7 @@ pub(crate) fn throw<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
     match continuation.extent {
         Extent::Composable => {
             let base = cx.core.stack.current.get();
-            cx.core.stack.disturb(base);
+            super::walk::unprotect(cx, base);
             reinstate(cx, continuation, values, Progress { base, words: 1, entries: 0, entered: 0 })
         }
         Extent::Full => replace(cx, continuation, values),

@@ -192,7 +192,7 @@ impl<'v> Cx<'v> {
         if has_marks(frame) {
             return self.add_mark(key, value);
         }
-        self.core.stack.disturb(frame);
+        super::walk::unprotect(self, frame);
         self.push_marks(key, value, Some(frame.return_address()));
         frame.set_return_address(Stub::Unmark.address());
     }

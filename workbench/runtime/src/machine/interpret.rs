@@ -231,7 +231,7 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
 
                 Op::Closure(dst, code) => {
                     let unit = running_closure(frame).unit();
-                    let closure = Closure::new(cx, &*code, unit, |source| match source {
+                    let closure = Closure::new(cx, &*code, unit, move |source| match source {
                         Source::Register(register) => frame.get(register),
                         Source::Captured(index) => Value::from_word(*captured(frame, index)),
                     });

@@ -54,7 +54,7 @@ pub(super) fn proceed<'v>(cx: Cx<'v>, jump: Value<'v>) -> Result<Step<'v>> {
 /// Drops `entry` and all inside it, leaving its primitive's frame as the current one.
 pub(super) fn cut_to<'v>(cx: Cx<'v>, entry: Entry<'v>) {
     cx.set_entries(entry.next());
-    cx.core.stack.disturb(entry.frame());
+    super::walk::unprotect(cx, entry.frame());
     cx.core.stack.current.set(entry.frame());
 }
 

@@ -12,7 +12,7 @@ use crate::value::layout::Kind;
 use crate::{Cx, Slots, Value};
 
 /// The fewest words in a segment, and above the last one.
-const SEGMENT_WORDS: usize = 128;
+const SEGMENT_WORDS: usize = 16;
 
 // A segment is a record of the one beneath it, its offset and its words. Where two overlap,
 // the upper one is right.
@@ -82,7 +82,12 @@ impl<'v> Snapshot<'v> {
         // SAFETY: the collector updates this word.
         let top = unsafe { Value::from_word(shared.segment) }.if_true().map(Snapshot);
         let mut chain = std::iter::successors(top.filter(|_| len > 0), |segment| segment.beneath());
-        (chain.find(|segment| segment.offset() < len), len)
+        let segment = chain.find(|segment| segment.offset() < len);
+        // Dropping the segments that have been returned from keeps the next search short.
+        if let Some(segment) = segment {
+            cx.core.stack.shared.set(Shared { segment: segment.0.word(), ..shared });
+        }
+        (segment, len)
     }
 
     fn slots(self) -> Slots<'v> {

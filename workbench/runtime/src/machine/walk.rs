@@ -80,3 +80,11 @@ pub(super) fn set_watermark(cx: Cx<'_>, frame: Frame) {
         None => stack.disturb(stack.bottom()),
     }
 }
+
+/// Puts the watermark beneath `frame`, which is innermost and is about to change.
+#[inline]
+pub(super) fn unprotect(cx: Cx<'_>, frame: Frame) {
+    if cx.core.stack.watermark().is_some_and(|watermark| watermark >= frame) {
+        set_watermark(cx, frame);
+    }
+}

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use wb_datum::{ArithmeticError, Number, Rounding};
 
 use super::{Integer, Rational, Real, is_chain};
-use crate::{Cx, Error, Exn, FromValue, Rest, Result, Step, Value, primitives};
+use crate::{Cx, Error, Exn, FromValue, Param, Rest, Result, Step, Value, primitives};
 
 primitives! {
     pub static BASE in "#%base";
@@ -200,28 +200,28 @@ primitives! {
     }
 
     /// Whether numbers are all equal.
-    fn "="(_, first: Number, rest: Rest<'v, Number>) -> bool {
-        in_order(first, rest, Ordering::is_eq)
+    fn "="(cx, first: Value<'v>, rest: &'v [Value<'v>]) -> Result<bool> {
+        in_order::<Number>(cx, first, rest, Ordering::is_eq)
     }
 
     /// Whether numbers strictly increase.
-    fn "<"(_, first: Real, rest: Rest<'v, Real>) -> bool {
-        in_order(first, rest, Ordering::is_lt)
+    fn "<"(cx, first: Value<'v>, rest: &'v [Value<'v>]) -> Result<bool> {
+        in_order::<Real>(cx, first, rest, Ordering::is_lt)
     }
 
     /// Whether numbers never decrease.
-    fn "<="(_, first: Real, rest: Rest<'v, Real>) -> bool {
-        in_order(first, rest, Ordering::is_le)
+    fn "<="(cx, first: Value<'v>, rest: &'v [Value<'v>]) -> Result<bool> {
+        in_order::<Real>(cx, first, rest, Ordering::is_le)
     }
 
     /// Whether numbers strictly decrease.
-    fn ">"(_, first: Real, rest: Rest<'v, Real>) -> bool {
-        in_order(first, rest, Ordering::is_gt)
+    fn ">"(cx, first: Value<'v>, rest: &'v [Value<'v>]) -> Result<bool> {
+        in_order::<Real>(cx, first, rest, Ordering::is_gt)
     }
 
     /// Whether numbers never increase.
-    fn ">="(_, first: Real, rest: Rest<'v, Real>) -> bool {
-        in_order(first, rest, Ordering::is_ge)
+    fn ">="(cx, first: Value<'v>, rest: &'v [Value<'v>]) -> Result<bool> {
+        in_order::<Real>(cx, first, rest, Ordering::is_ge)
     }
 
     /// The greatest number, inexact if any is.
@@ -283,11 +283,20 @@ fn fraction<'v>(cx: Cx<'v>, value: Value<'v>) -> Result<(Number, Number)> {
 }
 
 #[inline]
-fn in_order<'v, T>(first: T, rest: Rest<'v, T>, holds: impl Fn(Ordering) -> bool) -> bool
-where
-    T: FromValue<'v> + Into<Number>,
-{
-    is_chain(first.into(), rest.iter().map(T::into), Number::compare, holds)
+fn in_order<'v, T: FromValue<'v> + Into<Number>>(
+    cx: Cx<'v>,
+    first: Value<'v>,
+    mut rest: &'v [Value<'v>],
+    holds: impl Fn(Ordering) -> bool,
+) -> Result<bool> {
+    // A sort calls these with two fixnums more often than with anything else.
+    if let [second] = rest
+        && let Some((a, b)) = first.as_fixnum().zip(second.as_fixnum())
+    {
+        return Ok(holds(a.cmp(&b)));
+    }
+    let (first, rest) = (cx.expect::<T>(first)?, Rest::<T>::take(cx, &mut rest)?);
+    Ok(is_chain(first.into(), rest.iter().map(T::into), Number::compare, holds))
 }
 
 #[inline]
