@@ -8,6 +8,7 @@ use wb_syntax::{Diagnostic, ScopeSet, SourceId, Span, Symbol, Syntax};
 
 use crate::binding::Home;
 use crate::emit::Emitter;
+use crate::expression::LastImplicits;
 use crate::macros::{LiftTarget, Parameters, Step};
 use crate::module::Declarations;
 use crate::{CompileTimeValue, Expander, Phase, Result};
@@ -26,6 +27,7 @@ pub(crate) struct Frame {
     pub phase_floor: usize,
     pub parameters: Parameters,
     pub lifts: Vec<LiftTarget>,
+    pub implicits: LastImplicits,
     /// The macro that is running.
     pub step: Option<Step>,
     /// The macros of modules other than libraries, by the shift of their instance.
@@ -65,6 +67,7 @@ impl Frame {
             phase_floor: 0,
             parameters: Parameters::default(),
             lifts: Vec::new(),
+            implicits: LastImplicits::default(),
             step: None,
             macros: FxHashMap::default(),
             declarations: Declarations::default(),

@@ -6,7 +6,7 @@ use wb_datum::{Part, Span, Symbol};
 use crate::{Id, Run};
 
 /// An expression and where the user wrote it.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Node {
     /// What to evaluate.
     pub expr: Expr,

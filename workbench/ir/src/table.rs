@@ -62,6 +62,12 @@ impl<T> Run<T> {
         (self.0..self.1).map(|index| Id(index, PhantomData))
     }
 
+    /// The place of the item that has `index` others before it in the run.
+    #[inline]
+    pub fn get(self, index: usize) -> Option<Id<T>> {
+        (index < self.len()).then(|| Id(self.0 + index as u32, PhantomData))
+    }
+
     /// The number of items.
     #[inline]
     pub fn len(self) -> usize {

@@ -1,6 +1,5 @@
 //! The piece of a module that is stored, linked and compiled as one.
 
-use serde::{Deserialize, Serialize};
 use wb_datum::{Part, Span};
 
 use crate::{Binding, Clause, Expr, External, Id, Local, Node, Table};
@@ -8,7 +7,7 @@ use crate::{Binding, Clause, Expr, External, Id, Local, Node, Table};
 /// Consecutive top-level forms of one module, at one phase.
 ///
 /// Children precede their parents in `nodes`. The tables may hold entries that no form uses.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Unit {
     /// The forms to evaluate in order. The last gives the unit's values.
     pub forms: Vec<Id<Node>>,

@@ -75,6 +75,12 @@ impl Locals {
         None
     }
 
+    /// Whether `name` has ever been bound locally.
+    #[inline]
+    pub fn has_bound(&self, name: Symbol) -> bool {
+        self.places.get(name.index()).is_some_and(|&place| place > 0)
+    }
+
     /// Every name that has ever been bound locally.
     pub fn names(&self) -> impl Iterator<Item = Symbol> {
         self.names.iter().map(|(name, _)| *name)

@@ -41,6 +41,11 @@ impl Recent {
         self.slots[Recent::slot(question)] = Some((question, self.generation, answer));
     }
 
+    /// A number that changes whenever a namespace does.
+    pub fn generation(&self) -> u32 {
+        self.generation
+    }
+
     /// Must follow every change to a namespace.
     pub fn forget(&mut self) {
         self.generation += 1;

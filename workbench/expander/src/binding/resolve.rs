@@ -281,6 +281,7 @@ impl Expander {
     }
 
     /// The compile-time value that a binding was defined with, unless it is a variable.
+    #[inline]
     pub fn defined_value(
         &mut self,
         binding: Binding,

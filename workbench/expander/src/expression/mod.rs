@@ -5,17 +5,18 @@
 
 mod binders;
 mod body;
+mod implicit;
 mod variable;
 
+pub(crate) use implicit::{Implicit, LastImplicits, Outcome};
 use smallvec::SmallVec;
 use wb_ir::{Expr, Id, Node, Run};
 use wb_syntax::{Diagnostic, ScopeSet, Symbol, Syntax, deep, symbol};
 
-use crate::binding::Meaning;
 use crate::core_form::CoreForm;
 use crate::errors::{bad_syntax, operands};
 use crate::macros::{Head, Site};
-use crate::{Expander, Result, Transformer};
+use crate::{Expander, Result};
 pub(crate) use binders::sole_name;
 pub(crate) use body::definition_parts;
 
@@ -65,30 +66,29 @@ impl Expander {
                 Head::Local(local) => break self.emit(Expr::Local(local)),
                 Head::Global(global) => break self.global_reference(global),
                 Head::Broken | Head::Stopped => break self.emit_void(),
-                Head::Unbound => symbol!("#%top"),
-                Head::Call(_) => symbol!("#%app"),
-                Head::Literal => symbol!("#%datum"),
+                Head::Unbound => Implicit::Top,
+                Head::Call(_) => Implicit::App,
+                Head::Literal => Implicit::Datum,
             };
-            let transformer = match self.meaning(implicit, &stx)? {
-                Meaning::Syntax(transformer, _) => transformer,
-                _ => return self.missing_implicit(implicit, &stx),
+            let is_core = match self.implicit(implicit, &stx)? {
+                Outcome::Core => true,
+                Outcome::CoreWithoutKeywords => !stx.has_keyword(),
+                Outcome::Macro => false,
+                Outcome::Unbound => return self.missing_implicit(implicit.name(), &stx),
             };
-            match (head, transformer.core_form_for(&stx)) {
-                (Head::Unbound, Some(CoreForm::Top)) => {
+            match (head, is_core) {
+                (Head::Unbound, true) => {
                     let node = self.unbound_reference(&stx);
-                    stx = with_implicit(implicit, &stx);
+                    stx = implicit.around(&stx);
                     break node;
                 }
-                (Head::Call(operator), Some(CoreForm::App)) => {
+                (Head::Call(operator), true) => {
                     break self.call(&stx, 0, operator)?;
                 }
-                (Head::Literal, Some(CoreForm::Datum)) => break self.datum(&stx)?,
+                (Head::Literal, true) => break self.datum(&stx)?,
                 _ => {
-                    (stx, head) = self.expand_head(
-                        with_implicit(implicit, &stx),
-                        Site::expression(name),
-                        &[],
-                    )?
+                    (stx, head) =
+                        self.expand_head(implicit.around(&stx), Site::expression(name), &[])?
                 }
             }
         };
@@ -221,8 +221,7 @@ impl Expander {
         }
         if form.len() == skip {
             let message = "#%app: missing procedure expression;\n probably originally (), which is an illegal empty application";
-            let shown =
-                if skip == 0 { with_implicit(symbol!("#%app"), form) } else { form.clone() };
+            let shown = if skip == 0 { Implicit::App.around(form) } else { form.clone() };
             return Err(Diagnostic::error(&shown, message).help("the empty list is written `'()`"));
         }
         let mut nodes = SmallVec::<[_; 8]>::new();
@@ -268,26 +267,6 @@ impl Expander {
         };
         Ok(Expr::External(self.frame.emitter.literal(literal)))
     }
-}
-
-impl Transformer {
-    /// The core form that an implicit use of this on `stx` comes to.
-    #[inline]
-    fn core_form_for(&self, stx: &Syntax) -> Option<CoreForm> {
-        match self {
-            Transformer::Core(form) => Some(*form),
-            Transformer::Native(native) if native.only_for_keywords && !stx.has_keyword() => {
-                Some(CoreForm::App)
-            }
-            _ => None,
-        }
-    }
-}
-
-/// `(implicit . stx)`, in the context of `stx`.
-pub(crate) fn with_implicit(implicit: Symbol, stx: &Syntax) -> Syntax {
-    let head = Syntax::identifier(implicit).in_context_of(stx).at(stx.span());
-    Syntax::list_onto([head], wb_syntax::Tail::Dotted(stx.clone())).like(stx)
 }
 
 fn malformed_if(form: &Syntax) -> Diagnostic {

@@ -3,14 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use wb_syntax::{Scope, ScopeSet, Syntax, introducing, symbol};
+use wb_syntax::{Scope, ScopeSet, Syntax, introducing};
 
 use super::{Head, Site};
-use crate::binding::{LocalMeaning, Meaning};
+use crate::binding::LocalMeaning;
 use crate::core_form::CoreForm;
-use crate::expression::{definition_parts, sole_name, with_implicit};
+use crate::expression::{Implicit, Outcome, definition_parts, sole_name};
 use crate::frame::Region;
-use crate::{ContextKind, Expander, Result, Transformer};
+use crate::{ContextKind, Expander, Result};
 
 /// How far [`Expander::local_expand`] goes.
 #[derive(Clone, Copy)]
@@ -109,19 +109,18 @@ impl Expander {
         loop {
             let (expanded, head) = self.expand_head(stx, site, stops)?;
             let implicit = match head {
-                Head::Call(_) => symbol!("#%app"),
-                Head::Literal => symbol!("#%datum"),
-                Head::Unbound => symbol!("#%top"),
+                Head::Call(_) => Implicit::App,
+                Head::Literal => Implicit::Datum,
+                Head::Unbound => Implicit::Top,
                 _ => return Ok(expanded),
             };
-            match self.meaning(implicit, &expanded)? {
-                Meaning::Syntax(Transformer::Core(CoreForm::Datum), _) => {
+            match (implicit, self.implicit(implicit, &expanded)?) {
+                (Implicit::Datum, Outcome::Core) => {
                     return Ok(Syntax::list([self.core_id(CoreForm::Quote), expanded.clone()])
                         .like(&expanded));
                 }
-                Meaning::Syntax(Transformer::Core(_), _) => return Ok(expanded),
-                Meaning::Syntax(..) => stx = with_implicit(implicit, &expanded),
-                _ => return Ok(expanded),
+                (_, Outcome::Core | Outcome::Unbound) => return Ok(expanded),
+                _ => stx = implicit.around(&expanded),
             }
         }
     }

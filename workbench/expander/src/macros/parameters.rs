@@ -18,6 +18,11 @@ pub(crate) struct Parameters(Option<Rc<Values>>);
 
 impl Parameters {
     #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    #[inline]
     pub fn get(&self, binding: Binding) -> Option<&CompileTimeValue> {
         self.0.as_ref()?.get(&binding)
     }

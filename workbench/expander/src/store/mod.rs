@@ -10,6 +10,7 @@ mod index;
 mod literal;
 mod scope;
 mod sink;
+mod unit;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -22,8 +23,7 @@ use scope::ScopeName;
 pub(crate) use scope::ScopeNames;
 use serde::{Deserialize, Serialize};
 use sink::append;
-use wb_ir::Unit;
-use wb_syntax::{ScopeSet, Span, Symbol};
+use wb_syntax::{ScopeSet, Symbol};
 
 use crate::binding::{Bulk, Entry, Rank, Supplier};
 use crate::module::{Exports, Phases, Requirement};
@@ -70,7 +70,7 @@ impl Expander {
         let (mut codes, mut code_ends) = (Vec::new(), Vec::new());
         for code in module.codes.iter().filter_map(OnceCell::get) {
             let literals = Literals::encode(&code.literals, file, self)?;
-            codes = append(codes, &(code.phase, &*code.unit, literals))?;
+            codes = append(unit::write(codes, &code.unit)?, &(code.phase, literals))?;
             code_ends.push(codes.len() as u32);
         }
 
@@ -161,13 +161,9 @@ impl Expander {
     pub(crate) fn stored_code(&mut self, module: &Module, number: u32) -> Code {
         let (bytes, ends) = &module.stored_codes;
         let start = number.checked_sub(1).map_or(0, |previous| ends[previous as usize]);
-        let (phase, mut unit, literals): (Phase, Unit, Literals) =
-            postcard::from_bytes(&bytes[start as usize..]).expect(INTACT);
-        // Every place in a unit is in the module's own text, which has another number now.
         let text = module.name.file().and_then(|file| self.sources.named(file.to_str()?));
-        for node in unit.nodes.iter_mut().filter(|node| !node.span.is_none()) {
-            node.span = text.as_ref().map_or(Span::NONE, |text| text.span(node.span.range()));
-        }
+        let (unit, rest) = unit::read(&bytes[start as usize..], text.as_ref());
+        let (phase, literals): (Phase, Literals) = postcard::from_bytes(rest).expect(INTACT);
         Code { unit: Rc::new(unit), literals: literals.decode(self), module: module.name, phase }
     }
 }

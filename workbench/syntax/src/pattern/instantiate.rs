@@ -18,7 +18,7 @@ impl Template {
             nodes: &self.nodes,
             captures,
             elements: smallvec![Capture::Absent; self.elements],
-            built: SmallVec::new(),
+            built: &mut SmallVec::new(),
             scopes: introduced_scopes(),
         };
         builder.single(self.nodes.len() - 1).map_err(|fault| match fault {
@@ -67,7 +67,7 @@ struct Builder<'a> {
     captures: &'a [Capture],
     elements: SmallVec<[Capture; 4]>,
     /// The items of every list that is under construction.
-    built: SmallVec<[Syntax; 24]>,
+    built: &'a mut SmallVec<[Syntax; 24]>,
     scopes: ScopeSet,
 }
 
