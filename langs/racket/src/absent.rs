@@ -44,6 +44,7 @@ const PARTS: &[(&str, &str)] = &[
          pretty-print-depth pretty-print-current-style-table pretty-print-extend-style-table",
     ),
     ("complex numbers", "make-rectangular make-polar"),
+    ("the older Scheme dialects", "scheme scheme/* mzscheme mzlib/* r5rs r6rs rnrs* srfi/*"),
     ("Typed Racket", "typed/*"),
     ("Racket's package catalogue", "pkg* planet* setup/* scribble*"),
     (

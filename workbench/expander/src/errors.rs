@@ -94,13 +94,14 @@ impl Expander {
         }
     }
 
-    /// The smallest library that exports `name`, if code in `context` could require one.
+    /// The least nested, then smallest, library that exports `name`, if code in `context` could require one.
     fn library_with(&mut self, name: Symbol, context: &Syntax) -> Option<ModuleName> {
         self.binding_in_context(symbol!("require"), context, 0).ok()??;
         let libraries = self.driver.libraries().into_iter().filter_map(|it| self.module(it).ok());
         let exporters =
             libraries.filter(|it| it.export(name).iter().any(|export| export.phase == 0));
-        exporters.min_by_key(|it| it.export_names().len()).map(|it| it.name)
+        let nesting = |library: ModuleName| library.to_string().matches('/').count().max(1);
+        exporters.min_by_key(|it| (nesting(it.name), it.export_names().len())).map(|it| it.name)
     }
 
     /// Adds the likeliest reason that `id` is unbound: a wrong phase, hygiene or a misspelling.
@@ -140,6 +141,11 @@ impl Expander {
         if phase > 0 && !has_base {
             return error
                 .help("this code runs at compile time; add `(require (for-syntax racket/base))`");
+        }
+        if home.is_top_level() && self.visible_names(id, phase).is_empty() {
+            return error.help(
+                "`eval` starts with an empty namespace; give it one, such as `(make-base-namespace)`",
+            );
         }
         let hidden = self.frame.home.namespace.borrow().names.get(&name).and_then(|entries| {
             entries

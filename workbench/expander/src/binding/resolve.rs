@@ -127,7 +127,7 @@ impl Expander {
         phase: Phase,
     ) -> std::result::Result<(Option<Entry>, bool), Ambiguous> {
         let mut found = SmallVec::<[Candidate<Entry>; 2]>::new();
-        let (mut at_top_level, mut is_plain) = (None, true);
+        let (mut at_top_level, mut built_in, mut is_plain) = (None, None, true);
         for scope in scopes.module_scopes().iter() {
             let Some(home) = self.homes.leading_from(scope) else { continue };
             let find = |name: &mut Name| {
@@ -136,7 +136,11 @@ impl Expander {
             };
             match self.with_name(&home, name, find)? {
                 Some(candidate) if home.is(ModuleKind::TopLevel) => at_top_level = Some(candidate),
-                candidate => found.extend(candidate),
+                Some(candidate) => {
+                    built_in = built_in.or(home.name.is_library().then_some(candidate.value));
+                    found.push(candidate);
+                }
+                None => {}
             }
         }
         // Syntax that `eval` is given keeps the bindings that it came with.
@@ -149,6 +153,8 @@ impl Expander {
             other.scopes.is_subset(best.scopes) || other.value.global == best.value.global
         };
         match found.iter().find(|best| found.iter().all(|other| beats(best, other))) {
+            // A built-in name keeps its meaning in an expanded module that is declared again.
+            None if built_in.is_some() => Ok((built_in, is_plain)),
             None if !found.is_empty() => Err(Ambiguous),
             best => Ok((best.map(|best| best.value), is_plain)),
         }

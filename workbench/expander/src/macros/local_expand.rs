@@ -81,12 +81,16 @@ impl Expander {
                 ..Region::default()
             });
         }
-        let result = introducing(ScopeSet::EMPTY, || {
-            self.attempt(|this| match stops {
+        let expand = |this: &mut Expander| {
+            this.attempt(|this| match stops {
                 Stops::Head => Ok(this.expand_head(stx, site, &[])?.0),
                 Stops::At(stops) => this.expand_to_stops(stx, site, stops),
                 Stops::Never => this.expand_fully(stx, site),
             })
+        };
+        let result = introducing(ScopeSet::EMPTY, || match contexts {
+            [] => expand(self),
+            _ => self.recording(expand),
         });
         if let Some(context) = contexts.first() {
             let use_sites = self.frame.regions.pop().expect("just pushed").use_sites;
@@ -157,12 +161,20 @@ impl Expander {
             Head::Core(CoreForm::Module | CoreForm::ModuleStar) => return Ok(stx),
             _ => {}
         }
+        Ok(self.recording(|this| {
+            let node = this.nested(|this| this.finish(stx, head, site.name));
+            this.reify(node)
+        }))
+    }
+
+    /// Does `work` for the sake of its syntax, and not of code to run. Only such work may refer
+    /// to the variables of a first-class context.
+    fn recording<T>(&mut self, work: impl FnOnce(&mut Expander) -> T) -> T {
         let was_recording = self.frame.emitter.is_recording();
         self.frame.emitter.origins.get_or_insert_default();
-        let node = self.nested(|this| this.finish(stx, head, site.name));
-        let expanded = self.reify(node);
+        let result = work(self);
         self.frame.emitter.origins.take_if(|_| !was_recording);
-        Ok(expanded)
+        result
     }
 
     /// Binds `ids` in `context`, to the values of a compile-time expression or else as

@@ -65,9 +65,15 @@ primitives! {
         Ok(macro_value(cx, info.into_macro()))
     }
 
-    /// The description that `%struct-info` made a value of, or `#f` for any other value.
-    fn "%struct-description"(_, value: Value<'v>) -> Option<Stx> {
-        Some(Stx(native_macro(value)?.data()?.downcast_ref::<StructInfo>()?.describe()))
+    /// The description of the type that a compile-time value stands for, or `#f`.
+    /// The names of a built-in type take the context of `base`.
+    fn "%struct-description"(_, value: Value<'v>, base: Stx) -> Option<Stx> {
+        let native = native_macro(value)?;
+        let data = native.data()?;
+        Some(Stx(match data.downcast_ref::<built_in::BuiltIn>() {
+            Some(built_in) => built_in.info().describe().add_scopes(base.0.scopes()),
+            None => data.downcast_ref::<StructInfo>()?.describe(),
+        }))
     }
 
     /// What to bind the name of a generic interface to, given `(property pack (method ...))`.

@@ -6,6 +6,8 @@
          (rename-out [namespace-require namespace-require/copy]
                      [namespace-require namespace-require/constant]
                      [namespace-attach-module namespace-attach-module-declaration]
+                     [expand compile]
+                     [expand-syntax compile-syntax]
                      [expand-once expand-syntax-once]
                      [expand-to-top-form expand-syntax-to-top-form])
          #%variable-reference variable-reference?

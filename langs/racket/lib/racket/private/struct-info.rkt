@@ -23,7 +23,9 @@
        (list? (list-ref value 3))
        (list? (list-ref value 4))))
 
-(define (checked-struct-info? value) (and (%struct-description value) #t))
+(define (description-of value) (%struct-description value (quote-syntax here)))
+
+(define (checked-struct-info? value) (and (description-of value) #t))
 (define (struct-info? value) (or (checked-struct-info? value) (has-info? value) (listed? value)))
 (define (struct-field-info? value) (or (checked-struct-info? value) (has-fields? value)))
 
@@ -36,7 +38,7 @@
 
 (define (extract-struct-info value)
   (cond
-    [(%struct-description value)
+    [(description-of value)
      => (λ (description)
           (define names (map unwrap (syntax->list description)))
           (define parent (list-ref names 3))
@@ -51,7 +53,7 @@
 
 (define (struct-field-info-list value)
   (cond
-    [(%struct-description value)
+    [(description-of value)
      => (λ (description) (map syntax-e (filter values (field-column description 0))))]
     [(has-fields? value) ((fields-source value) value)]
     [else (raise-argument-error 'struct-field-info-list "struct-field-info?" value)]))
