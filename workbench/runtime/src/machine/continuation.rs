@@ -130,7 +130,12 @@ pub(crate) fn throw<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
         Extent::Composable => {
             let base = cx.core.stack.current.get();
             super::walk::unprotect(cx, base);
-            reinstate(cx, continuation, values, Progress { base, words: 1, entries: 0, entered: 0 })
+            reinstate(
+                cx,
+                continuation,
+                values,
+                Progress { base, words: 1, entries: 0, entered: 0, at_prompt: false },
+            )
         }
         Extent::Full => replace(cx, continuation, values),
         Extent::Escape => {
@@ -183,7 +188,13 @@ fn arrive<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
         frames.restore(base, 0..1);
     }
     cx.set_entries(Some(prompt));
-    let progress = Progress { base, words: common + 1, entries: 0, entered: cx.expect(args[2])? };
+    let progress = Progress {
+        base,
+        words: common + 1,
+        entries: 0,
+        entered: cx.expect(args[2])?,
+        at_prompt: true,
+    };
     reinstate(cx, continuation, args[1], progress)
 }
 
@@ -195,6 +206,8 @@ struct Progress {
     entries: usize,
     /// The winders before this entry need not be entered again.
     entered: usize,
+    /// Whether `base` is known to return to a prompt, as the frame that was copied did.
+    at_prompt: bool,
 }
 
 /// Puts back the rest of a continuation's entries and frames, and returns `values` to them.
@@ -202,7 +215,7 @@ fn reinstate<'v>(
     cx: Cx<'v>,
     continuation: Captured<'v>,
     values: Value<'v>,
-    Progress { base, words, entries, entered }: Progress,
+    Progress { base, words, entries, entered, at_prompt }: Progress,
 ) -> Result<Step<'v>> {
     let (stack, frames) = (&cx.core.stack, frames_of(continuation));
     stack.reserve(base.plus(frames.len()))?;
@@ -231,6 +244,9 @@ fn reinstate<'v>(
         }
     }
     restore_through(frames.len() - 1);
+    if at_prompt {
+        frames.share(cx, base);
+    }
     Ok(deliver(cx, values))
 }
 
@@ -239,6 +255,12 @@ fn rewound<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
     let (continuation, winder) = (cx.expect::<Captured>(args[0])?, cx.expect(args[2])?);
     let offset = continuation.offset(entry_of(continuation, winder));
     let base = cx.core.stack.current.get().minus(offset);
-    let progress = Progress { base, words: offset + 1, entries: winder, entered: winder + 1 };
+    let progress = Progress {
+        base,
+        words: offset + 1,
+        entries: winder,
+        entered: winder + 1,
+        at_prompt: false,
+    };
     reinstate(cx, continuation, args[1], progress)
 }

@@ -125,6 +125,15 @@ impl<'v> Snapshot<'v> {
         0
     }
 
+    /// Notes that the stack now holds all of this copy at `origin`.
+    pub fn share(self, cx: Cx<'v>, origin: Frame) {
+        if let Some(beneath) = self.beneath() {
+            let (stack, len) = (&cx.core.stack, self.offset());
+            stack.set_watermark(origin.plus(len));
+            stack.shared.set(Shared { origin, len, segment: beneath.0.word() });
+        }
+    }
+
     /// Copies the words in `range` to their places above `base`.
     pub fn restore(self, base: Frame, mut range: std::ops::Range<usize>) {
         for segment in std::iter::successors(Some(self), |segment| segment.beneath()) {
