@@ -3,9 +3,9 @@
 use std::env;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use etcetera::BaseStrategy;
-use workbench::{Files, Grants, Options};
+use workbench::{Files, Grants, Language, Options};
 
 /// Runs programs in languages that are made of a reader and an expander
 #[derive(Parser)]
@@ -16,6 +16,9 @@ pub struct Arguments {
     pub settings: Settings,
     #[command(subcommand)]
     pub command: Command,
+    /// The view that a flag asks for.
+    #[arg(skip)]
+    pub view: Option<&'static str>,
 }
 
 // Each command has settings of its own, since clap would let a global `-S` after the command
@@ -58,6 +61,15 @@ pub enum Command {
         /// The program
         file: String,
     },
+    /// Evaluate phrases one at a time, and show each answer
+    Repl {
+        #[command(flatten)]
+        settings: Settings,
+        /// The language
+        language: String,
+        /// Read the phrases from here [default: standard input]
+        file: Option<String>,
+    },
     /// List the built-in languages
     Langs {
         #[command(flatten)]
@@ -87,6 +99,26 @@ pub struct Settings {
 }
 
 impl Arguments {
+    /// Parses the command line, on which each view of the `languages` is a flag.
+    pub fn read(languages: &[Language]) -> Arguments {
+        let mut views: Vec<_> = languages.iter().flat_map(Language::views).collect();
+        views.sort_by_key(|view| (view.command, view.name));
+        views.dedup_by_key(|view| (view.command, view.name));
+        let grammar = Arguments::command().mut_subcommands(|command| {
+            let own = views.iter().filter(|view| view.command == command.get_name());
+            let flags: Vec<_> =
+                own.map(|view| Arg::new(view.name).long(view.name).help(view.summary)).collect();
+            command
+                .args(flags.into_iter().map(|flag| flag.action(ArgAction::SetTrue).group("view")))
+        });
+        let matches = grammar.get_matches();
+        let chosen = views.iter().find(|view| {
+            matches.subcommand_matches(view.command).is_some_and(|it| it.get_flag(view.name))
+        });
+        let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        Arguments { view: chosen.map(|view| view.name), ..arguments }
+    }
+
     /// What the engine needs to know.
     pub fn options(&self) -> Options {
         let before = self.settings.clone();
@@ -96,6 +128,7 @@ impl Arguments {
             Command::Check { settings, .. }
             | Command::Read { settings, .. }
             | Command::Expand { settings, .. }
+            | Command::Repl { settings, .. }
             | Command::Langs { settings } => (settings.clone(), &[][..]),
             Command::Exports { .. } => (Settings::default(), &[][..]),
         };

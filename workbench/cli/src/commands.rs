@@ -23,6 +23,15 @@ pub fn perform(arguments: Arguments, known: Vec<Language>) -> Result<u8, Failure
             return run(engine, &words[0]);
         }
         Command::Run { words, .. } => return run(engine, &words[0]),
+        Command::Check { files, .. } if let Some(name) = arguments.view => {
+            files.iter().try_for_each(|file| view(engine, file, name))?
+        }
+        Command::Expand { file, .. } if let Some(name) = arguments.view => {
+            view(engine, &file, name)?
+        }
+        Command::Repl { language, file, .. } => {
+            crate::repl::converse(engine, &language, file.as_deref())?
+        }
         Command::Check { files, .. } => check(engine, &files)?,
         Command::Read { file, tokens, tree, .. } => read(engine, &file, tokens, tree)?,
         Command::Expand { file, .. } => print([pretty(&engine.expand(&program(&file)?)?, WIDTH)])?,
@@ -50,6 +59,13 @@ fn check(engine: &mut Engine, files: &[String]) -> Result<(), Failure> {
         show_reports(&engine.warnings());
     }
     if errors.is_empty() { Ok(()) } else { Err(Errors(errors).into()) }
+}
+
+fn view(engine: &mut Engine, file: &str, name: &'static str) -> Result<(), Failure> {
+    let text = engine.view(&program(file)?, name);
+    show_reports(&engine.warnings());
+    let absent = || Failure::Usage(format!("the language of `{file}` has no `--{name}`"));
+    Ok(io::stdout().write_all(text?.ok_or_else(absent)?.as_bytes())?)
 }
 
 /// Shows what could be read, even of a text that has errors.

@@ -13,10 +13,10 @@
 mod arguments;
 mod commands;
 mod failure;
+mod repl;
 
 use std::process;
 
-use clap::Parser;
 use workbench::Language;
 
 use crate::arguments::Arguments;
@@ -31,7 +31,10 @@ const STACK_BYTES: usize = 256 << 20;
 
 /// Does what the command line says, and exits.
 pub fn main<L: IntoIterator<Item = Language>>(languages: fn() -> L) -> ! {
-    let work = || commands::perform(Arguments::parse(), languages().into_iter().collect());
+    let work = || {
+        let known: Vec<_> = languages().into_iter().collect();
+        commands::perform(Arguments::read(&known), known)
+    };
     // Changing stacks costs far less than starting a thread.
     let outcome = stacker::grow(STACK_BYTES, work);
     process::exit(outcome.unwrap_or_else(|failure| failure.show()).into())

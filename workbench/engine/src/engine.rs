@@ -141,6 +141,19 @@ impl Engine {
         })
     }
 
+    /// The [view](Language::view) `name` of a program, unless its language offers none.
+    pub fn view(
+        &mut self,
+        program: &Program,
+        name: &'static str,
+    ) -> Result<Option<String>, Errors> {
+        self.work(|core, expander| {
+            let module = core.begin(expander, program)?;
+            let (listed, text) = expander.viewing(module, name, |it| core.list(it, module));
+            listed.map(|_| text)
+        })
+    }
+
     /// The built-in libraries that programs are meant to use, in order.
     pub fn libraries(&self) -> Vec<String> {
         self.core.library_names()

@@ -14,10 +14,14 @@ mod language;
 mod loader;
 mod primitives;
 mod read;
+mod session;
 
 pub use confine::{Files, Grants};
 pub use engine::{Engine, Errors, Options, Program};
-pub use language::{Argument, IntoFunction, IntoMacro, Language, Module, Returned, Value};
+pub use language::{
+    Argument, IntoFunction, IntoMacro, Language, Module, PhraseEnd, Returned, Value, View,
+};
+pub use session::Session;
 pub use wb_expander::{
     Binding, CompileTimeValue, ContextKind, Expander as Context, ModuleName, NativeMacro, Phase,
     Result, Stops, Transformer,

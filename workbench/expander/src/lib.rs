@@ -23,6 +23,7 @@ mod module;
 mod reify;
 mod store;
 mod top_level;
+mod view;
 
 use std::rc::Rc;
 
@@ -70,6 +71,7 @@ pub struct Expander {
     /// The expansion in progress. One that loads a module waits on the Rust stack.
     frame: Box<Frame>,
     warnings: Vec<Diagnostic>,
+    view: Option<view::Request>,
     /// Numbers the things that need only be told apart.
     serial: u32,
 }
@@ -110,6 +112,7 @@ impl Expander {
             steps: StepLog::default(),
             frame,
             warnings: Vec::new(),
+            view: None,
             serial: 0,
         };
         expander.declare_core();

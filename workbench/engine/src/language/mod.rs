@@ -15,12 +15,28 @@ pub(crate) type Reader = Rc<dyn Fn(&Source) -> Parse>;
 pub(crate) type Declaration = Rc<dyn Fn(&mut Module)>;
 pub(crate) type Absences = fn(&str) -> Option<String>;
 
+/// Gives the length of the first whole phrase of a text, if it has one yet.
+pub type PhraseEnd = fn(&str) -> Option<usize>;
+
+/// A text about a program that its language can write, such as its types.
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    /// The command that shows it: `check` or `expand`.
+    pub command: &'static str,
+    /// Its name, which is also the command's flag.
+    pub name: &'static str,
+    /// What it shows, in a line.
+    pub summary: &'static str,
+}
+
 /// A reader and an expander under one name, and any libraries that come with them.
 #[derive(Clone)]
 pub struct Language {
     name: &'static str,
     summary: &'static str,
     extensions: Vec<&'static str>,
+    views: Vec<View>,
+    pub(crate) phrase_end: Option<PhraseEnd>,
     pub(crate) reader: Reader,
     /// Whether the reader is [`sexp::read`] itself, which readtables can extend.
     pub(crate) reads_s_expressions: bool,
@@ -39,6 +55,8 @@ impl Language {
             name,
             summary: "",
             extensions: Vec::new(),
+            views: Vec::new(),
+            phrase_end: None,
             reader,
             reads_s_expressions: true,
             modules: Vec::new(),
@@ -89,6 +107,29 @@ impl Language {
     /// Sets what explains a name or a library that users may expect and that it leaves out.
     pub fn absences(self, explain: fn(&str) -> Option<String>) -> Language {
         Language { absences: Some(explain), ..self }
+    }
+
+    /// Declares that `wb COMMAND --NAME` shows what its macros give to
+    /// [`Context::offer_view`](crate::Context::offer_view) under that name.
+    pub fn view(
+        mut self,
+        command: &'static str,
+        name: &'static str,
+        summary: &'static str,
+    ) -> Language {
+        self.views.push(View { command, name, summary });
+        self
+    }
+
+    /// Gives it a [`Session`](crate::Session). The forms of each phrase are evaluated as
+    /// `(#%top-interaction form ...)`, a macro that it must export and that prints the answers.
+    pub fn repl(self, phrase_end: PhraseEnd) -> Language {
+        Language { phrase_end: Some(phrase_end), ..self }
+    }
+
+    /// The views that it declares.
+    pub fn views(&self) -> &[View] {
+        &self.views
     }
 
     /// What follows `#lang`.

@@ -33,7 +33,7 @@ pub(crate) fn find(text: &str) -> Option<LangLine> {
 }
 
 /// Where the text of a file with no `#lang` line starts.
-pub(super) fn body_start(text: &str) -> usize {
+pub(crate) fn body_start(text: &str) -> usize {
     if is_script_line(text) { line_end(text) } else { 0 }
 }
 
