@@ -13,7 +13,9 @@ mod source;
 
 pub use diagnostic::{Blame, Details, Diagnostic, Label, Place, Report, Severity, closest_name};
 pub use object::{Bracket, Items, Kind, Memo, Property, PropertyValue, Syntax, Tail, items_built};
-pub use parse::{Checkpoint, Element, Lexeme, Mark, Parse, Parser, Tree, TreeBuilder};
+pub use parse::{
+    Checkpoint, Element, Lexeme, Mark, Operators, Parse, Parser, Precedence, Tree, TreeBuilder,
+};
 pub use pattern::embedded::ToSyntax;
 pub use pattern::{Rules, Sequence};
 pub use pretty::pretty;

@@ -4,10 +4,12 @@
 //! that it found wrong and, if anyone asked, a tree that accounts for every byte.
 
 mod builder;
+mod operators;
 mod parser;
 mod tree;
 
 pub use builder::{Checkpoint, TreeBuilder};
+pub use operators::{Operators, Precedence};
 pub use parser::{Lexeme, Mark, Parser};
 pub use tree::{Element, Tree};
 

@@ -104,6 +104,11 @@ where
         self.token
     }
 
+    /// The text and place of the next token.
+    pub fn upcoming(&self) -> Lexeme<'s> {
+        self.next
+    }
+
     /// Whether the next token is `token`.
     pub fn at(&self, token: T) -> bool {
         self.token == Some(token)
