@@ -6,6 +6,7 @@ mod confinement;
 mod conformance;
 mod docs;
 mod engine;
+mod ml_matching;
 mod names;
 mod notations;
 mod shell;

@@ -1,0 +1,97 @@
+//! How ml values are represented, and the code that makes, calls and takes them apart.
+//!
+//! | ml | Base language |
+//! |---|---|
+//! | `unit`, `bool`, `int`, `float`, `list` | Void, booleans, exact integers, floats, lists |
+//! | `char`, `string` | Integers below 256, byte strings |
+//! | Tuple, record, array | A vector |
+//! | Constructor | Its index if it is constant, or else a vector of that, as a character, and its arguments |
+//! | Exception | A vector of its tag and its arguments |
+//! | Function | A procedure of one argument. One that `let` names takes all its parameters |
+
+mod call;
+mod coverage;
+mod decision;
+mod format;
+
+pub use call::Callee;
+pub use decision::{Arm, Call, Ml, Test, View};
+pub use format::Format;
+use rustc_hash::FxHashSet;
+use workbench::{Span, Symbol, Syntax, deep, syntax};
+
+use crate::check::Checker;
+use crate::environment::{Address, Definition};
+use crate::tree::bytes;
+use crate::types::{Head, Type};
+
+/// Applies the constructor at `index`.
+pub fn construct(definition: &Definition, index: usize, arguments: Vec<Syntax>) -> Syntax {
+    match (definition.named.id.as_str(), arguments.is_empty()) {
+        ("unit", _) => syntax!("(void)"),
+        ("bool", _) => syntax!("'$truth", truth = index == 1),
+        ("list", true) => syntax!("'()"),
+        ("list", false) => syntax!("(cons $arguments ...)"),
+        (_, true) => syntax!("'$index"),
+        (_, false) => syntax!("(vector '$tag $arguments ...)", tag = tag(index)),
+    }
+}
+
+/// A constructor's index as a character, which tells its vector from an array.
+fn tag(index: usize) -> char {
+    char::from_u32(index as u32).unwrap_or(char::MAX)
+}
+
+impl Checker<'_> {
+    /// Raises an exception of the library that says where it comes from.
+    pub fn failure(&mut self, exception: &str, at: Span) -> Syntax {
+        let tag = self.reference(Address { name: exception.into(), home: None });
+        let source = self.cx.sources().text(at.source);
+        let (line, column) =
+            source.as_ref().map_or((1, 1), |it| it.line_and_column(at.start as usize));
+        let file = bytes(
+            source
+                .as_ref()
+                .and_then(|it| it.name().rsplit('/').next())
+                .unwrap_or_default()
+                .as_bytes(),
+        );
+        syntax!("(raise (vector $tag '#($file $line $column)))", column = column.saturating_sub(1))
+    }
+
+    /// Describes types for the library's printer: `((type ...) definition ...)`.
+    pub fn descriptors(&self, types: &[Type]) -> Syntax {
+        let (mut wanted, mut seen, mut definitions) =
+            (Vec::new(), FxHashSet::default(), Vec::new());
+        let types: Vec<_> = types.iter().map(|it| self.descriptor(it, &mut wanted)).collect();
+        while let Some(id) = wanted.pop() {
+            if seen.insert(id) {
+                let Definition { is_record, members, .. } = &*self.known.definitions[&id];
+                let members = members.iter().map(|member| {
+                    let types: Vec<_> =
+                        member.types.iter().map(|it| self.descriptor(it, &mut wanted)).collect();
+                    syntax!("($name $types ...)", name = member.name.as_str())
+                });
+                let members: Vec<_> = members.collect();
+                definitions.push(syntax!("($id $is_record $members ...)"));
+            }
+        }
+        syntax!("(($types ...) $definitions ...)")
+    }
+
+    fn descriptor(&self, described: &Type, wanted: &mut Vec<Symbol>) -> Syntax {
+        let (head, parts) = match described.expanded() {
+            Type::Variable(_) => return syntax!("(poly)"),
+            Type::Generic(index, _) => return syntax!("$index"),
+            Type::Apply(Head::Arrow, _) => return syntax!("(function)"),
+            Type::Apply(Head::Tuple, parts) => (Symbol::new("tuple"), parts),
+            Type::Apply(Head::Named(named), parts) => (named.id, parts),
+        };
+        wanted.extend(
+            self.known.definitions.get(&head).filter(|it| !it.members.is_empty()).map(|_| head),
+        );
+        let parts: Vec<_> =
+            parts.iter().map(|part| deep(|| self.descriptor(part, wanted))).collect();
+        syntax!("($head $parts ...)")
+    }
+}

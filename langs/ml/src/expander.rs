@@ -1,0 +1,129 @@
+//! The two macros that an ml program meets: one for a file, and one for a phrase of the REPL.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use workbench::{Context, Module, Result, Syntax, syntax};
+
+use crate::check::{Checker, Known, definition};
+use crate::environment::{Item, unshadowed};
+use crate::quotation::values::PARSER;
+use crate::tree::{Node, leaf};
+
+/// What the value of an expression is bound to in the REPL. No program can spell it.
+const ANSWER: &str = "-answer";
+
+/// Declares the language. Programs see its library only through the type checker.
+pub fn module_begin(module: &mut Module) {
+    for library in [
+        "racket/base",
+        "racket/flonum",
+        "ml/private/core",
+        "ml/private/show",
+        "ml/private/sequences",
+        "ml/private/strings",
+        "ml/private/grammar",
+        "ml/private/quotation",
+    ] {
+        module.import(library);
+    }
+    module.export(&["#%top"]);
+    module.export_macro("#%module-begin", file);
+    module.define_primitives(PARSER);
+    module.form(syntax!("(define Pcaml.expr_eoi (ml-entry (lambda (text) (parse-ml #t text))))"));
+    module.form(syntax!("(define Pcaml.patt_eoi (ml-entry (lambda (text) (parse-ml #f text))))"));
+
+    let repl = Rc::new(RefCell::new(Repl::default()));
+    let shared = repl.clone();
+    module.define_function("commit", move || shared.borrow_mut().commit());
+    module.export_macro("#%top-interaction", move |cx: &mut Context, form: &Syntax| {
+        interaction(cx, form, &repl)
+    });
+}
+
+fn file(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
+    let mut checker = Checker::new(cx, form, None)?;
+    checker.quotations.listing = checker.cx.wants_view("source").then(Default::default);
+    let mut forms = Vec::new();
+    let items: Vec<_> =
+        form.items().skip(1).flat_map(|phrase| checker.phrase(&phrase, &mut forms)).collect();
+    checker.close_table()?;
+    forms.extend(checker.exports(&items));
+    let forms = checker.finish(forms);
+    let Checker { cx, known, quotations, .. } = &mut checker;
+    cx.offer_view("types", || {
+        unshadowed(&items).iter().map(|item| item.show(&mut known.weak) + "\n").collect()
+    });
+    if let Some(source) = cx.sources().text(form.span().source).filter(|_| !forms.is_empty()) {
+        cx.offer_view("source", || quotations.rewritten(source.text(), 0));
+    }
+    Ok(syntax!("(#%plain-module-begin $forms ...)"))
+}
+
+/// A phrase's definitions count only once it has run to its end.
+#[derive(Default)]
+struct Repl {
+    /// The session that this is about.
+    session: Option<workbench::ModuleName>,
+    settled: Option<Known>,
+    pending: Option<Known>,
+}
+
+impl Repl {
+    fn commit(&mut self) {
+        self.settled = self.pending.take();
+    }
+}
+
+fn interaction(cx: &mut Context, form: &Syntax, repl: &RefCell<Repl>) -> Result<Syntax> {
+    let session = Some(cx.current_module());
+    if repl.borrow().session != session {
+        repl.replace(Repl { session, ..Repl::default() });
+    }
+    let known = repl.borrow().settled.clone();
+    let mut checker = Checker::new(cx, form, known)?;
+    checker.quotations.has_table = true;
+    let (mut forms, mut answers) = (Vec::new(), Vec::new());
+    for phrase in form.items().skip(1) {
+        let phrase = answered(&phrase)
+            .map_or(phrase, |value| definition(leaf("lid", value.span(), ANSWER), value));
+        for (index, item) in checker.phrase(&phrase, &mut forms).iter().enumerate() {
+            let mut text =
+                item.show(&mut checker.known.weak).replacen(&format!("val ( {ANSWER} )"), "-", 1);
+            if index > 0 && phrase.tag() == "types" {
+                text = text.replacen("type", "and", 1);
+            }
+            answers.push(match item {
+                Item::Value(_, value) => {
+                    let types = checker.descriptors(&[value
+                        .scheme
+                        .instance(|| crate::types::Type::plain("poly"))]);
+                    syntax!(
+                        "(answer '$text $value '$types)",
+                        value = checker.reference(value.address)
+                    )
+                }
+                _ => syntax!("(displayln '$text)"),
+            });
+        }
+    }
+    let forms = checker.finish([forms, answers, vec![syntax!("(commit)")]].concat());
+    let repl = &mut *repl.borrow_mut();
+    // A phrase that fails may have settled a weak variable to a type that it numbered.
+    repl.settled.iter_mut().for_each(|settled| settled.serial = checker.known.serial);
+    repl.pending = Some(checker.known);
+    Ok(syntax!("(begin $forms ...)"))
+}
+
+/// The expression of a phrase that names nothing.
+fn answered(phrase: &Syntax) -> Option<Syntax> {
+    match phrase.tag() {
+        "evaluate" => Some(phrase.part(0)),
+        "define" => phrase
+            .part(1)
+            .array()
+            .filter(|[only]| only.part(0).tag() == "any")
+            .map(|[only]| only.part(1)),
+        _ => None,
+    }
+}

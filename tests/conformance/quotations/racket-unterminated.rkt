@@ -1,0 +1,2 @@
+#lang quotations racket/base
+(displayln <:raw<never closed)
