@@ -172,7 +172,7 @@ pub fn span_of<'v>(cx: Cx<'v>, value: Value<'v>) -> Option<Span> {
         Some(value) => value.as_index().filter(|&n| n >= least).map(|n| u32::try_from(n).ok()),
     };
     let path = Handle::<Path>::from_value(source)
-        .map(|path| String::from_utf8_lossy(path.bytes()).as_ref().into());
+        .and_then(|path| Some(str::from_utf8(path.bytes()).ok()?.into()));
     Some(sources(cx).claim(Location {
         name: source.if_true().filter(|_| path.is_none()).map(|name| value_atom(cx, name)),
         path,

@@ -99,7 +99,8 @@ impl Directory {
         let temporary = || tempfile::Builder::new().suffix(".wb").tempfile_in(&self.0);
         let mut file =
             temporary().or_else(|_| fs::create_dir_all(&self.0).and_then(|()| temporary()))?;
-        file.write_all(&[&entry.seal(key), &entry.bytes[..]].concat())?;
+        file.write_all(&entry.seal(key))?;
+        file.write_all(&entry.bytes)?;
         file.persist(self.path(key))?;
         // The checksum serves as a throw of the dice, so no count needs keeping.
         let throw = u128::from_le_bytes(entry.checksum) as usize % BYTES_PER_SWEEP;

@@ -141,8 +141,7 @@ impl Core {
         let conditions =
             Conditions { text: fingerprint(source.text().as_bytes()), dependencies, warnings };
         let made_from = self.cache.as_ref().filter(|_| is_checkable).and_then(|cache| {
-            let entry =
-                [postcard::to_allocvec(&conditions).ok()?, expander.store(name).ok()?].concat();
+            let entry = expander.store(name, postcard::to_allocvec(&conditions).ok()?).ok()?;
             let (key, entry) = (self.key(cache, name)?, disk::Entry::new(entry));
             let checksum = entry.checksum;
             match self.loader.borrow().has_importer_waiting() {

@@ -170,7 +170,7 @@ impl Core {
                     self.loader
                         .borrow_mut()
                         .stored_libraries
-                        .extend(expander.store(name).ok().map(|bytes| (name, bytes)));
+                        .extend(expander.store(name, Vec::new()).ok().map(|bytes| (name, bytes)));
                     return Ok(());
                 }
                 self.store_cached(expander, name, &source, observed, first_warning)

@@ -53,9 +53,10 @@ struct Header {
 type StoredEntries = Vec<(Vec<ScopeName>, Phase, Entry)>;
 
 impl Expander {
-    /// The stored form of a module that was expanded in this engine, and of its submodules.
-    pub fn store(&mut self, name: ModuleName) -> Result<Vec<u8>, Unstorable> {
-        let (mut bytes, mut pending) = (Vec::new(), vec![name]);
+    /// `bytes`, and then the stored form of a module that was expanded in this engine and of
+    /// its submodules.
+    pub fn store(&mut self, name: ModuleName, mut bytes: Vec<u8>) -> Result<Vec<u8>, Unstorable> {
+        let mut pending = vec![name];
         while let Some(name) = pending.pop() {
             let module = self.declared(name).ok_or(Unstorable)?;
             pending.extend(self.submodules(name));
@@ -109,7 +110,7 @@ impl Expander {
         Ok(bytes)
     }
 
-    /// Declares the modules that [`Expander::store`] gave these bytes for.
+    /// Declares the modules that [`Expander::store`] added these bytes for.
     pub fn restore(&mut self, mut bytes: Bytes) {
         while !bytes.is_empty() {
             let (header, rest): (Header, _) = postcard::take_from_bytes(&bytes).expect(INTACT);

@@ -145,13 +145,17 @@ impl Compiler<'_, '_> {
     fn forms(&mut self) -> SmallVec<[u32; 2]> {
         let unit = self.unit;
         self.code.reserve(unit.forms.len() * 3);
+        // Only procedures and recursive bindings give the analysis anything to find.
+        let is_recursive = |node: &Node| matches!(node.expr, Expr::LetRec(..));
+        let needs_analysis = !unit.locals.is_empty()
+            && (!unit.clauses.is_empty() || unit.nodes.iter().any(is_recursive));
         let compile = |&form: &Id<Node>| {
             // A procedure that is defined here captures nothing, so its analysis can wait.
             let defines_procedure = matches!(
                 unit.nodes[form].expr,
                 Expr::Define(_, value) if matches!(unit.nodes[value].expr, Expr::Lambda(..))
             );
-            if !defines_procedure && !unit.locals.is_empty() {
+            if needs_analysis && !defines_procedure {
                 self.analyse(form);
             }
             let entry = self.code.start_entry();
