@@ -1,35 +1,34 @@
 //! Expressions, and the atoms that patterns share with them.
 
-use workbench::{Atom, Diagnostic, Number, Result, Span, Syntax, deep};
+use workbench::Precedence::{self, Left, Right};
+use workbench::{Atom, Diagnostic, Number, Operators, Result, Span, Syntax, deep};
 
 use super::{Kind, Mark, Parser, Sort};
 use crate::text::unescape;
 use crate::tree::{Node, bytes, cases_of, flag, last_of, leaf, node};
 
 const ASSIGNMENT: u8 = 1;
-const TUPLE: u8 = 2;
-const ELEMENT: u8 = 3;
 const NEGATION: u8 = 11;
 
 /// How tightly an infix operator binds, and whether it groups to the right.
-fn precedence(kind: Kind, word: &str) -> Option<(u8, bool)> {
+fn precedence(kind: Kind, word: &str) -> Option<Precedence> {
     Some(match word {
-        "<-" | ":=" => (ASSIGNMENT, true),
-        "," => (TUPLE, false),
-        "||" | "or" => (ELEMENT, true),
-        "&&" | "&" => (4, true),
-        "!=" => (5, false),
-        "::" => (7, true),
-        "mod" | "land" | "lor" | "lxor" => (9, false),
-        "lsl" | "lsr" | "asr" => (10, true),
+        "<-" | ":=" => Right(ASSIGNMENT),
+        "," => Left(2),
+        "||" | "or" => Right(3),
+        "&&" | "&" => Right(4),
+        "!=" => Left(5),
+        "::" => Right(7),
+        "mod" | "land" | "lor" | "lxor" => Left(9),
+        "lsl" | "lsr" | "asr" => Right(10),
         "|" | "->" => return None,
         _ if kind != Kind::Operator => return None,
         _ => match word.as_bytes() {
-            [b'=' | b'<' | b'>' | b'|' | b'&' | b'$', ..] => (5, false),
-            [b'@' | b'^', ..] => (6, true),
-            [b'+' | b'-', ..] => (8, false),
-            [b'*', b'*', ..] => (10, true),
-            [b'*' | b'/' | b'%', ..] => (9, false),
+            [b'=' | b'<' | b'>' | b'|' | b'&' | b'$', ..] => Left(5),
+            [b'@' | b'^', ..] => Right(6),
+            [b'+' | b'-', ..] => Left(8),
+            [b'*', b'*', ..] => Right(10),
+            [b'*' | b'/' | b'%', ..] => Left(9),
             _ => return None,
         },
     })
@@ -45,6 +44,44 @@ pub(super) fn cons(span: Span, head: Syntax, tail: Syntax) -> Syntax {
         span,
         [leaf("uid", span, "::"), node("tuple", span, [Syntax::list([head, tail])])],
     )
+}
+
+impl Operators for Parser<'_> {
+    type Start = Mark;
+
+    fn start(&self) -> Mark {
+        self.mark()
+    }
+
+    fn operand(&mut self) -> Result<Syntax> {
+        self.form()
+    }
+
+    fn precedence(&self) -> Option<Precedence> {
+        precedence(self.kind(), self.word())
+    }
+
+    fn infix(&mut self, start: Mark, left: Syntax, right: u8) -> Result<Syntax> {
+        if self.eat(",") {
+            let rest = self.separated(",", |p| p.operation(right))?;
+            return Ok(self.node(start, "tuple", [Syntax::list([left].into_iter().chain(rest))]));
+        }
+        let (operator, right) = (self.leaf("lid"), self.operation(right)?);
+        Ok(match (operator.name().as_str(), left.tag()) {
+            ("::", _) => cons(self.since(start), left, right),
+            ("<-", "field" | "element") => self.node(start, "assign", [left, right]),
+            ("<-", _) => {
+                return Err(Diagnostic::error(
+                    &left,
+                    "Syntax error: `<-` assigns to a field or an element",
+                ));
+            }
+            _ => {
+                let section = node("apply", self.since(start), [operator, left]);
+                self.node(start, "apply", [section, right])
+            }
+        })
+    }
 }
 
 impl Parser<'_> {
@@ -96,39 +133,8 @@ impl Parser<'_> {
         self.operation(ASSIGNMENT)
     }
 
-    /// An expression whose operators bind at least as tightly as `least`.
-    fn operation(&mut self, least: u8) -> Result<Syntax> {
-        let start = self.mark();
-        let mut left = deep(|| self.operand())?;
-        while let Some((level, to_right)) =
-            precedence(self.kind(), self.word()).filter(|it| it.0 >= least)
-        {
-            if self.eat(",") {
-                let rest = self.separated(",", |p| p.operation(ELEMENT))?;
-                left = self.node(start, "tuple", [Syntax::list([left].into_iter().chain(rest))]);
-                continue;
-            }
-            let operator = self.leaf("lid");
-            let right = deep(|| self.operation(level + u8::from(!to_right)))?;
-            left = match (operator.name().as_str(), left.tag()) {
-                ("::", _) => cons(self.since(start), left, right),
-                ("<-", "field" | "element") => self.node(start, "assign", [left, right]),
-                ("<-", _) => {
-                    return Err(Diagnostic::error(
-                        &left,
-                        "Syntax error: `<-` assigns to a field or an element",
-                    ));
-                }
-                _ => {
-                    let section = node("apply", self.since(start), [operator, left]);
-                    self.node(start, "apply", [section, right])
-                }
-            };
-        }
-        Ok(left)
-    }
-
-    fn operand(&mut self) -> Result<Syntax> {
+    /// An application, a negation, or an expression that a keyword starts.
+    fn form(&mut self) -> Result<Syntax> {
         let start = self.mark();
         if self.starts_atom(self.next) {
             let mut function = self.selection()?;
