@@ -45,6 +45,14 @@ impl Emitter {
         Emitter { serial, ..Emitter::default() }
     }
 
+    /// Makes room for `count` small expressions. Room that is never used costs nothing, but a
+    /// table that grows by doubling touches twice the memory that it ends up with.
+    #[inline]
+    pub fn expect_expressions(&mut self, count: usize) {
+        self.unit.nodes.reserve(4 * count);
+        self.unit.operands.reserve(4 * count);
+    }
+
     pub fn is_recording(&self) -> bool {
         self.origins.is_some()
     }

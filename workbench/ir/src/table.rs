@@ -33,6 +33,12 @@ impl<T> Table<T> {
         self.append(|table| table.extend(items))
     }
 
+    /// Makes room for `count` more items.
+    #[inline]
+    pub fn reserve(&mut self, count: usize) {
+        self.0.reserve(count);
+    }
+
     /// The items that have been added since there were `start`.
     pub fn since(&self, start: usize) -> Run<T> {
         Run(start as u32, self.0.len() as u32, PhantomData)

@@ -140,6 +140,7 @@ impl Expander {
     fn assemble(&mut self, items: SmallVec<[Item; 4]>, name: Option<Symbol>) -> Id<Node> {
         let (count, body_place) = (items.len(), self.frame.place);
         self.frame.region().referenced = 0;
+        self.frame.emitter.expect_expressions(count);
         // For each item: its variables, its code, and how many items it or an earlier one reaches.
         let mut expanded = SmallVec::<[(Option<Run<Local>>, Id<Node>, usize); 4]>::new();
         for (index, item) in items.into_iter().enumerate() {

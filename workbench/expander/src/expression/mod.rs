@@ -204,6 +204,7 @@ impl Expander {
         name: Option<Symbol>,
     ) -> Result<Run<Id<Node>>> {
         let steps = operands(form, 1)?.zip(1..);
+        self.frame.emitter.expect_expressions(form.len());
         let steps: SmallVec<[_; 8]> =
             steps.map(|(step, at)| self.expression(step, name.filter(|_| at == named))).collect();
         Ok(self.frame.emitter.operands(&steps))

@@ -106,6 +106,7 @@ impl Expander {
             sections: sections.each_ref().map(|section| section.len() as u32),
         };
         let mut bytes = append(bytes, &header)?;
+        bytes.reserve(sections.iter().map(Vec::len).sum());
         sections.iter().for_each(|section| bytes.extend_from_slice(section));
         Ok(bytes)
     }

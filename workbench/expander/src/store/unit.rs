@@ -42,13 +42,14 @@ fn bytes<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> 
     serializer.serialize_bytes(bytes)
 }
 
-pub(super) fn write(bytes: Vec<u8>, unit: &Unit) -> Result<Vec<u8>, Unstorable> {
+pub(super) fn write(mut bytes: Vec<u8>, unit: &Unit) -> Result<Vec<u8>, Unstorable> {
     let Unit { forms, nodes, operands, clauses, bindings, locals, externals, parts } = unit;
     let mut words = Vec::with_capacity(2 * nodes.len() + operands.len());
     words.extend(
         nodes.iter().flat_map(|node| [node.span.start, node.span.end].map(u32::to_le_bytes)),
     );
     words.extend(operands.iter().map(|operand| (operand.index() as u32).to_le_bytes()));
+    bytes.reserve(6 * words.len() + 4 * nodes.len());
     append(
         bytes,
         &Written {

@@ -144,7 +144,12 @@ pub(crate) fn bytecode<'v>(cx: Cx<'v>, closure: Closure<'v>) -> Result<&'v Bytec
 impl Compiler<'_, '_> {
     fn forms(&mut self) -> SmallVec<[u32; 2]> {
         let unit = self.unit;
-        self.code.reserve(unit.forms.len() * 3);
+        // With no procedures, all of the unit is compiled now.
+        self.code.reserve(if unit.clauses.is_empty() {
+            unit.nodes.len()
+        } else {
+            unit.forms.len() * 3
+        });
         // Only procedures and recursive bindings give the analysis anything to find.
         let is_recursive = |node: &Node| matches!(node.expr, Expr::LetRec(..));
         let needs_analysis = !unit.locals.is_empty()
