@@ -13,13 +13,15 @@
 mod arguments;
 mod commands;
 mod failure;
-mod repl;
+mod settings;
+mod streams;
 
 use std::process;
 
 use workbench::Language;
 
 use crate::arguments::Arguments;
+use crate::commands::{Perform, Setup};
 
 #[cfg(feature = "mimalloc")]
 #[global_allocator]
@@ -32,8 +34,9 @@ const STACK_BYTES: usize = 256 << 20;
 /// Does what the command line says, and exits.
 pub fn main<L: IntoIterator<Item = Language>>(languages: fn() -> L) -> ! {
     let work = || {
-        let known: Vec<_> = languages().into_iter().collect();
-        commands::perform(Arguments::read(&known), known)
+        let languages: Vec<_> = languages().into_iter().collect();
+        let Arguments { settings, command, view } = Arguments::read(&languages);
+        command.perform(Setup { languages, settings, view })
     };
     // Changing stacks costs far less than starting a thread.
     let outcome = stacker::grow(STACK_BYTES, work);

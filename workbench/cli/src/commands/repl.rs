@@ -3,12 +3,30 @@
 use std::fs;
 use std::io::{self, IsTerminal, Write};
 
+use clap::Args;
 use workbench::{Engine, Session};
 
+use super::{Outcome, Perform, Setup};
 use crate::failure::{Failure, show_reports};
+use crate::settings::Purpose;
+
+#[derive(Args)]
+pub struct Repl {
+    /// The language
+    language: String,
+    /// Read the phrases from here [default: standard input]
+    file: Option<String>,
+}
+
+impl Perform for Repl {
+    fn perform(self, setup: Setup) -> Outcome {
+        converse(&mut setup.engine(Purpose::Run), &self.language, self.file.as_deref())?;
+        Ok(0)
+    }
+}
 
 /// Evaluates the phrases of `file`, or else of standard input. An error does not end it.
-pub fn converse(engine: &mut Engine, language: &str, file: Option<&str>) -> Result<(), Failure> {
+fn converse(engine: &mut Engine, language: &str, file: Option<&str>) -> Result<(), Failure> {
     let file = file.filter(|&file| file != "-");
     let mut session = engine.session(language, file.unwrap_or("stdin"))?;
     match file {

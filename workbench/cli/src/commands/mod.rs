@@ -1,0 +1,98 @@
+//! The commands, one to a file.
+
+mod check;
+mod expand;
+mod exports;
+mod langs;
+mod read;
+mod repl;
+mod run;
+mod view;
+
+use std::mem::ManuallyDrop;
+
+use clap::{Args, Subcommand};
+use workbench::{Engine, Language, Options};
+
+use crate::failure::Failure;
+use crate::settings::{Purpose, Settings};
+
+// Deferring builds the options of only the command that is given.
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub enum Command {
+    /// Run a program
+    Run(WithSettings<run::Run>),
+    /// Report errors and warnings without running anything
+    Check(WithSettings<check::Check>),
+    /// Show what the reader makes of a program
+    Read(WithSettings<read::Read>),
+    /// Show a program after every macro has run
+    Expand(WithSettings<expand::Expand>),
+    /// Evaluate phrases one at a time, and show each answer
+    Repl(WithSettings<repl::Repl>),
+    /// List the built-in languages
+    Langs(WithSettings<langs::Langs>),
+    /// List the names that built-in libraries provide
+    Exports(exports::Exports),
+    #[command(external_subcommand)]
+    File(Vec<String>),
+}
+
+impl Perform for Command {
+    fn perform(self, setup: Setup) -> Outcome {
+        match self {
+            Command::Run(command) => command.perform(setup),
+            Command::Check(command) => command.perform(setup),
+            Command::Read(command) => command.perform(setup),
+            Command::Expand(command) => command.perform(setup),
+            Command::Repl(command) => command.perform(setup),
+            Command::Langs(command) => command.perform(setup),
+            Command::Exports(command) => command.perform(setup),
+            Command::File(words) => run::Run::implied(words)?.perform(setup),
+        }
+    }
+}
+
+/// The exit status, or why there is none yet.
+pub type Outcome = Result<u8, Failure>;
+
+pub trait Perform {
+    fn perform(self, setup: Setup) -> Outcome;
+}
+
+/// What every command is given.
+pub struct Setup {
+    pub languages: Vec<Language>,
+    pub settings: Settings,
+    /// The view that a flag asks for.
+    pub view: Option<&'static str>,
+}
+
+impl Setup {
+    fn engine(self, purpose: Purpose) -> ManuallyDrop<Engine> {
+        let options = self.settings.options(purpose);
+        self.engine_with(options)
+    }
+
+    /// The process is about to end, which frees memory faster than dropping the engine would.
+    fn engine_with(self, options: Options) -> ManuallyDrop<Engine> {
+        ManuallyDrop::new(Engine::new(self.languages, options))
+    }
+}
+
+// A command has settings of its own, since clap would let a global `-S` after the command
+// replace those before it.
+#[derive(Args)]
+pub struct WithSettings<C: Args> {
+    #[command(flatten)]
+    command: C,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl<C: Args + Perform> Perform for WithSettings<C> {
+    fn perform(self, setup: Setup) -> Outcome {
+        self.command.perform(Setup { settings: setup.settings.then(self.settings), ..setup })
+    }
+}

@@ -1,0 +1,66 @@
+//! The options that commands share, and what they and the environment tell an engine.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::Args;
+use etcetera::BaseStrategy;
+use workbench::{Files, Grants, Options};
+
+#[derive(Args, Clone, Default)]
+#[command(next_display_order = 100)]
+pub struct Settings {
+    /// Look for languages and libraries here too, before $WB_PATH
+    #[arg(short = 'S', value_name = "DIR")]
+    roots: Vec<PathBuf>,
+    /// The language of a file that has no `#lang` line
+    #[arg(long, value_name = "NAME")]
+    lang: Option<String>,
+    /// Neither read nor write compiled modules, which are kept in $WB_CACHE_DIR
+    #[arg(long)]
+    no_cache: bool,
+}
+
+/// What a command does with a program, which decides what the program may do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Run,
+    Inspect,
+}
+
+impl Settings {
+    /// These settings, and then those that come after the command.
+    pub fn then(self, later: Settings) -> Settings {
+        Settings {
+            roots: [self.roots, later.roots].concat(),
+            lang: later.lang.or(self.lang),
+            no_cache: self.no_cache || later.no_cache,
+        }
+    }
+
+    pub fn options(&self, purpose: Purpose) -> Options {
+        let path = variable("WB_PATH").map(|path| env::split_paths(&path).collect());
+        Options {
+            grants: Grants {
+                files: if purpose == Purpose::Run { Files::All } else { Files::ReadProject },
+                ..Grants::ALL
+            },
+            roots: [self.roots.clone(), path.unwrap_or_default()].concat(),
+            language: self.lang.clone(),
+            cache: if self.no_cache { None } else { cache_directory() },
+            stress_collector: variable("WB_GC_STRESS").is_some_and(|value| value != *"0"),
+            ..Options::default()
+        }
+    }
+}
+
+fn cache_directory() -> Option<PathBuf> {
+    let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("wb"));
+    variable("WB_CACHE_DIR").map(PathBuf::from).or_else(usual)
+}
+
+/// An empty variable counts as unset.
+fn variable(name: &str) -> Option<OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
+}

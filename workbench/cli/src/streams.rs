@@ -1,0 +1,31 @@
+//! A command's own input and output.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use workbench::Program;
+
+use crate::failure::Failure;
+
+/// The columns that printed code tries to keep within.
+pub const WIDTH: usize = 80;
+
+/// The program that a word of the command line names.
+pub fn program(file: &str) -> Result<Program, Failure> {
+    if file == "-" {
+        let mut text = Vec::new();
+        io::stdin().read_to_end(&mut text)?;
+        return Ok(Program::text("stdin", text));
+    }
+    match Path::new(file).try_exists() {
+        Ok(false) => Err(Failure::Usage(format!("there is no file `{file}`"))),
+        _ => Ok(Program::File(file.into())),
+    }
+}
+
+pub fn print(lines: impl IntoIterator<Item: Display>) -> io::Result<()> {
+    let mut output = BufWriter::new(io::stdout().lock());
+    lines.into_iter().try_for_each(|line| writeln!(output, "{line}"))?;
+    output.flush()
+}
