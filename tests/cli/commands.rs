@@ -139,14 +139,15 @@ fn a_wrong_command_line_has_status_2() {
             Usage: wb [OPTIONS] <COMMAND>
 
             Commands:
-              run      Run a program
-              check    Report errors and warnings without running anything
-              read     Show what the reader makes of a program
-              expand   Show a program after every macro has run
-              repl     Evaluate phrases one at a time, and show each answer
-              langs    List the built-in languages
-              exports  List the names that built-in libraries provide
-              help     Print this message or the help of the given subcommand(s)
+              run          Run a program
+              check        Report errors and warnings without running anything
+              read         Show what the reader makes of a program
+              expand       Show a program after every macro has run
+              repl         Evaluate phrases one at a time, and show each answer
+              langs        List the built-in languages
+              exports      List the names that built-in libraries provide
+              completions  Print a script that completes these commands in a shell
+              help         Print this message or the help of the given subcommand(s)
 
             Options:
               -S <DIR>           Look for languages and libraries here too, before $WB_PATH

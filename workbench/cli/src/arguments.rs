@@ -1,5 +1,8 @@
 //! The grammar of the command line.
 
+use std::env;
+use std::path::PathBuf;
+
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
 use workbench::{Language, View};
 
@@ -42,6 +45,12 @@ impl Arguments {
                 .args(flags.into_iter().map(|flag| flag.action(ArgAction::SetTrue).group("view")))
         })
     }
+}
+
+/// The name that this executable was run by, which is not `wb` for a language's own command.
+pub fn command_name() -> String {
+    let path = PathBuf::from(env::args_os().next().unwrap_or_default());
+    path.file_name().map_or("wb".into(), |name| name.to_string_lossy().into_owned())
 }
 
 fn views(languages: &[Language]) -> Vec<&View> {

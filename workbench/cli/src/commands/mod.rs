@@ -1,6 +1,7 @@
 //! The commands, one to a file.
 
 mod check;
+mod completions;
 mod expand;
 mod exports;
 mod langs;
@@ -35,6 +36,8 @@ pub enum Command {
     Langs(WithSettings<langs::Langs>),
     /// List the names that built-in libraries provide
     Exports(exports::Exports),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Completions),
     #[command(external_subcommand)]
     File(Vec<String>),
 }
@@ -49,6 +52,7 @@ impl Perform for Command {
             Command::Repl(command) => command.perform(setup),
             Command::Langs(command) => command.perform(setup),
             Command::Exports(command) => command.perform(setup),
+            Command::Completions(command) => command.perform(setup),
             Command::File(words) => run::Run::implied(words)?.perform(setup),
         }
     }
