@@ -5,12 +5,8 @@ use workbench::{Binding, Context, Result, Syntax};
 /// The identifiers in `action`, or `None` if it uses one of the program's macros, which could
 /// introduce any other.
 pub fn identifiers(cx: &mut Context, action: &Syntax) -> Result<Option<Vec<Syntax>>> {
-    let (mut pending, mut found) = (vec![action.clone()], Vec::new());
-    while let Some(stx) = pending.pop() {
-        if !stx.is_identifier() {
-            pending.extend(stx.items().chain(stx.dotted_tail()));
-            continue;
-        }
+    let mut found = Vec::new();
+    for stx in action.identifiers() {
         let is_built_in = |binding| matches!(binding, Binding::Global(global) if global.in_library);
         if cx.resolve(&stx).is_some_and(|binding| !is_built_in(binding))
             && cx.local_value(&stx)?.is_some()

@@ -20,6 +20,7 @@ mod expression;
 mod frame;
 mod macros;
 mod module;
+mod notes;
 mod reify;
 mod store;
 mod top_level;
@@ -41,6 +42,7 @@ pub use module::{
     Export, Import, Module, ModuleKind, ModuleName, ModulePath, ModuleSource, NativeItem, Offer,
     Phases, Provision, Requirement, VariableNames,
 };
+pub use notes::{Binder, Evidence, Notes, Referent, Role, Use};
 use rustc_hash::FxHashMap;
 pub use store::{Index, Unstorable};
 pub use top_level::{Extent, TopLevel, TopLevelForms};
@@ -72,6 +74,7 @@ pub struct Expander {
     frame: Box<Frame>,
     warnings: Vec<Diagnostic>,
     view: Option<view::Request>,
+    notebook: Option<Box<notes::Notebook>>,
     /// Numbers the things that need only be told apart.
     serial: u32,
 }
@@ -113,6 +116,7 @@ impl Expander {
             frame,
             warnings: Vec::new(),
             view: None,
+            notebook: None,
             serial: 0,
         };
         expander.declare_core();

@@ -4,7 +4,7 @@ use wb_ir::{Id, Local, Run};
 use wb_syntax::{Diagnostic, ScopeSet, Span, Symbol, Syntax};
 
 use super::candidates::{Ambiguous, Candidates};
-use crate::{CompileTimeValue, Expander, Phase, Result};
+use crate::{CompileTimeValue, Expander, Phase, Result, Role};
 
 #[derive(Default)]
 pub(crate) struct Locals {
@@ -32,6 +32,15 @@ pub(crate) enum LocalMeaning {
         order: u32,
     },
     Syntax(Box<CompileTimeValue>),
+}
+
+impl LocalMeaning {
+    fn role(&self) -> Role {
+        match self {
+            LocalMeaning::Variable { .. } => Role::Variable,
+            LocalMeaning::Syntax(_) => Role::Macro,
+        }
+    }
 }
 
 impl Locals {
@@ -99,6 +108,9 @@ impl Expander {
     ) -> Result<()> {
         let region = Some((self.frame.regions.len() as u32 - 1, self.frame.region().id));
         let name = crate::errors::name_of(form, id)?;
+        if self.is_taking_notes() {
+            self.note_bound(id, meaning.role());
+        }
         let binding = LocalBinding { span: id.span(), region, meaning };
         let replaced = self.locals.bind(name, id.scopes(), self.frame.phase, binding);
         match replaced.map(|number| &self.locals.bindings[number as usize]) {
@@ -114,6 +126,9 @@ impl Expander {
 
     /// Binds `id` with no end, on behalf of a macro.
     pub(crate) fn bind_unscoped(&mut self, id: &Syntax, phase: Phase, meaning: LocalMeaning) {
+        if self.is_taking_notes() {
+            self.note_bound(id, meaning.role());
+        }
         if let Some(name) = id.symbol() {
             let binding = LocalBinding { span: id.span(), region: None, meaning };
             self.locals.bind(name, id.scopes(), phase, binding);

@@ -9,7 +9,7 @@ use wb_syntax::{Atom, Diagnostic, ScopeSet, Span, Symbol, Syntax, symbol};
 use super::candidates::{Ambiguous, Candidate};
 use super::namespace::Name;
 use super::{Binding, Entry, Global, Home, LocalMeaning, Rank, Supplier};
-use crate::{CompileTimeValue, Expander, ModuleKind, Phase, Result, Transformer};
+use crate::{CompileTimeValue, Evidence, Expander, ModuleKind, Phase, Result, Transformer};
 
 /// What the expander is to do with an identifier.
 pub(crate) enum Meaning {
@@ -47,10 +47,15 @@ impl Expander {
         b: &Syntax,
         b_phase: Phase,
     ) -> bool {
-        match (self.follow_aliases(a, a_phase), self.follow_aliases(b, b_phase)) {
+        let same = match (self.follow_aliases(a, a_phase), self.follow_aliases(b, b_phase)) {
             ((a, None), (b, None)) => a.is_some() && a == b,
             ((_, a), (_, b)) => a == b,
+        };
+        if same && self.is_taking_notes() {
+            self.note_resolved(a, a_phase, Evidence::Recognised);
+            self.note_resolved(b, b_phase, Evidence::Recognised);
         }
+        same
     }
 
     /// The name and the binding that `id` is an alias of.
@@ -244,9 +249,11 @@ impl Expander {
 
     /// What `name` means in the lexical context of `context`, which is where it is used.
     pub(crate) fn meaning(&mut self, name: Symbol, context: &Syntax) -> Result<Meaning> {
-        let Some(binding) = self.binding_in_context(name, context, self.frame.phase)? else {
-            return Ok(Meaning::Unbound);
-        };
+        let binding = self.binding_in_context(name, context, self.frame.phase)?;
+        if self.is_taking_notes() && context.symbol() == Some(name) {
+            self.note_expanded(context, binding);
+        }
+        let Some(binding) = binding else { return Ok(Meaning::Unbound) };
         let depth = self.frame.regions.len() as u32 - 1;
         let defined_here = match binding {
             Binding::Global(global) if !global.is_syntax => return Ok(Meaning::Global(global)),
@@ -350,8 +357,12 @@ impl Expander {
 
     /// The compile-time value of `id` itself.
     pub fn immediate_value(&mut self, id: &Syntax) -> Result<Option<CompileTimeValue>> {
-        self.binding_of(id, self.frame.phase)?
-            .map_or(Ok(None), |binding| self.current_value(binding))
+        let Some(binding) = self.binding_of(id, self.frame.phase)? else { return Ok(None) };
+        let value = self.current_value(binding)?;
+        if value.is_some() && self.is_taking_notes() {
+            self.note_meaning(id, binding, Evidence::Recognised);
+        }
+        Ok(value)
     }
 
     /// The module that `id` was imported from, or else the one that defines it.

@@ -7,7 +7,7 @@ use wb_syntax::{Atom, Diagnostic, PropertyValue, Scope, ScopeSet, Symbol, Syntax
 
 use crate::core_form::CoreForm;
 use crate::errors::{bad_syntax, operands};
-use crate::{Expander, Result};
+use crate::{Expander, Result, Role};
 
 impl Expander {
     pub(super) fn lambda(
@@ -49,6 +49,9 @@ impl Expander {
                 0,
                 "duplicate argument name",
             )?;
+            if this.is_taking_notes() {
+                formals.identifiers().for_each(|id| this.note_bound(&id, Role::Parameter));
+            }
             let body = this.scoped_body(clause, at + 1, scopes, None)?;
             Ok(Clause { parameters, rest: rest.is_some(), body })
         })

@@ -266,6 +266,9 @@ impl Expander {
             }
             _ => return Err(bad_syntax(form, "one datum")),
         };
+        if self.is_taking_notes() {
+            self.note_quoted(&literal);
+        }
         Ok(Expr::External(self.frame.emitter.literal(literal)))
     }
 }

@@ -11,7 +11,7 @@ use crate::core_form::CoreForm;
 use crate::errors::operands;
 use crate::expression::{definition_parts, sole_name};
 use crate::macros::{Head, Lift, Parameters, Site, Worklist};
-use crate::{ContextKind, Expander, Global, ModuleKind, Result, Transformer};
+use crate::{ContextKind, Expander, Global, ModuleKind, Result, Role, Transformer};
 
 /// A unit is closed once it has this many expressions, so that code which has run can be freed.
 const UNIT_SIZE: usize = 4096;
@@ -248,6 +248,11 @@ impl Expander {
         let (form, listed) = match item.kind {
             ItemKind::Definition(definition) => {
                 let (ids, variables) = *definition;
+                if self.is_taking_notes()
+                    && matches!(self.frame.emitter.unit.nodes[value].expr, Expr::Lambda(..))
+                {
+                    ids.items().for_each(|id| self.note_bound(&id, Role::Function));
+                }
                 let listed = self
                     .listed(value)
                     .map(|it| self.listed_definition(CoreForm::DefineValues, ids, &variables, it));

@@ -91,6 +91,9 @@ impl Expander {
                 .caption(format!("`{written}` is defined again here"))
                 .label(first.span, "first defined here"));
         }
+        if self.is_taking_notes() {
+            self.note_defined(id, global);
+        }
         if !is_top_level {
             self.frame.declarations.definitions.push((written, global));
         }

@@ -49,12 +49,17 @@ impl Expander {
 
     /// The names that `spec` would export at `phase`: `expand-export`.
     pub fn expand_export(&mut self, spec: &Syntax, phase: Phase) -> Result<Vec<Offer>> {
-        let renamed = |id: &Syntax, name: &Syntax| {
+        let renamed = |this: &mut Expander, id: &Syntax, name: &Syntax| {
             name_of(spec, id)?;
+            if this.is_taking_notes()
+                && let Ok(Some(binding)) = this.binding_of(id, phase)
+            {
+                this.note_renaming(id, name, binding);
+            }
             Ok(Offer { id: id.clone(), name: name_of(spec, name)?, phase, global: None })
         };
         if spec.is_identifier() {
-            return Ok(vec![renamed(spec, spec)?]);
+            return Ok(vec![renamed(self, spec, spec)?]);
         }
         let nested =
             |this: &mut Expander, range: std::ops::Range<usize>, phase| -> Result<Vec<Offer>> {
@@ -79,14 +84,14 @@ impl Expander {
             },
             SpecHead::Core(CoreForm::RenameOut) => {
                 let clause = |clause: Syntax| match clause.array() {
-                    Some([id, name]) => renamed(&id, &name),
+                    Some([id, name]) => renamed(self, &id, &name),
                     None => Err(bad_syntax(spec, "`[name exported-name]`").at_part(&clause)),
                 };
                 operands(spec, 0)?.map(clause).collect()
             }
             SpecHead::Raw("rename") => {
                 let [_, id, name] = spec.array().ok_or_else(|| bad_syntax(spec, "two names"))?;
-                Ok(vec![renamed(&id, &name)?])
+                Ok(vec![renamed(self, &id, &name)?])
             }
             SpecHead::Core(CoreForm::PrefixOut) => {
                 let [_, prefix, _] =

@@ -9,7 +9,9 @@ use crate::binding::{Bulk, Entry, LocalMeaning, Meaning, Rank, Supplier};
 use crate::core_form::CoreForm;
 use crate::errors::{bad_syntax, imported_twice, name_of, operands};
 use crate::macros::Site;
-use crate::{Expander, Global, Module, ModuleKind, ModuleName, Phase, Result, Transformer};
+use crate::{
+    Binding, Expander, Global, Module, ModuleKind, ModuleName, Phase, Result, Transformer,
+};
 
 /// One name that a specification imports.
 #[derive(Clone)]
@@ -178,6 +180,9 @@ impl Expander {
                 error.primary.span = error.primary.span.or(path.span());
                 error
             })?;
+        if self.is_taking_notes() {
+            self.note_module(path, module.name);
+        }
         Ok(Imports { module, shift, path: path.clone(), names: None })
     }
 
@@ -225,21 +230,34 @@ impl Expander {
                 }
                 Ok(all)
             }
-            SpecHead::Core(CoreForm::OnlyIn) | SpecHead::Raw("only") => {
-                select(spec, nested(self, 1..2, shift)?, spec.items().skip(2), Selection::Only)
-            }
-            SpecHead::Core(CoreForm::ExceptIn) | SpecHead::Raw("all-except") => {
-                select(spec, nested(self, 1..2, shift)?, spec.items().skip(2), Selection::Except)
-            }
-            SpecHead::Core(CoreForm::RenameIn) => {
-                select(spec, nested(self, 1..2, shift)?, spec.items().skip(2), Selection::Rename)
-            }
+            SpecHead::Core(CoreForm::OnlyIn) | SpecHead::Raw("only") => select(
+                spec,
+                nested(self, 1..2, shift)?,
+                self,
+                spec.items().skip(2),
+                Selection::Only,
+            ),
+            SpecHead::Core(CoreForm::ExceptIn) | SpecHead::Raw("all-except") => select(
+                spec,
+                nested(self, 1..2, shift)?,
+                self,
+                spec.items().skip(2),
+                Selection::Except,
+            ),
+            SpecHead::Core(CoreForm::RenameIn) => select(
+                spec,
+                nested(self, 1..2, shift)?,
+                self,
+                spec.items().skip(2),
+                Selection::Rename,
+            ),
             SpecHead::Raw("rename") => {
                 let [_, _, local, exported] =
                     spec.array().ok_or_else(|| bad_syntax(spec, "a module and two names"))?;
                 select(
                     spec,
                     nested(self, 1..2, shift)?,
+                    self,
                     [Syntax::list([exported, local])],
                     Selection::Only,
                 )
@@ -307,6 +325,7 @@ enum Selection {
 fn select(
     spec: &Syntax,
     mut all: Vec<Imports>,
+    expander: &mut Expander,
     clauses: impl IntoIterator<Item = Syntax>,
     selection: Selection,
 ) -> Result<Vec<Imports>> {
@@ -325,6 +344,9 @@ fn select(
         for (imports, chosen) in all.iter().zip(&mut chosen) {
             let named = imports.named(name);
             is_included |= !named.is_empty();
+            if let Some(import) = named.first().filter(|_| expander.is_taking_notes()) {
+                expander.note_renaming(&old, &new, Binding::Global(import.global));
+            }
             chosen.extend(named.into_iter().map(|import| Import { id: new.clone(), ..import }));
         }
         if !is_included {

@@ -6,6 +6,21 @@ use super::{Kind, Pending, Syntax};
 use crate::deep;
 
 impl Syntax {
+    /// Every identifier in this, at any depth and in no particular order.
+    pub fn identifiers(&self) -> impl Iterator<Item = Syntax> + use<> {
+        self.descendants().filter(Syntax::is_identifier)
+    }
+
+    /// This and all that is in it, at any depth and in no particular order.
+    pub fn descendants(&self) -> impl Iterator<Item = Syntax> + use<> {
+        let mut pending = vec![self.clone()];
+        std::iter::from_fn(move || {
+            let stx = pending.pop()?;
+            pending.extend(stx.items().chain(stx.dotted_tail()));
+            Some(stx)
+        })
+    }
+
     /// The same data without the scopes that are pending on it. Taking it apart is then free
     /// of work on scopes, for callers that ignore them.
     pub(crate) fn ignoring_scopes(&self) -> Syntax {
