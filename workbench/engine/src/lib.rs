@@ -23,8 +23,8 @@ pub use language::{
 };
 pub use session::Session;
 pub use wb_expander::{
-    Binder, Binding, CompileTimeValue, ContextKind, Expander as Context, ModuleName, NativeMacro,
-    Phase, Result, Role, Stops, Transformer,
+    Binder, Binding, CompileTimeValue, ContextKind, Expander as Context, ModuleName, Names,
+    NativeMacro, Phase, Result, Role, Stops, Transformer,
 };
 pub use wb_macros::*;
 pub use wb_runtime::host;

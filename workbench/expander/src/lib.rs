@@ -28,7 +28,7 @@ mod view;
 
 use std::rc::Rc;
 
-pub use binding::{Binding, Global};
+pub use binding::{Binding, Global, Names};
 use binding::{Homes, Locals, Recent};
 pub use core_form::CoreForm;
 pub use driver::Driver;

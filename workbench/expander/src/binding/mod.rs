@@ -6,12 +6,14 @@
 mod candidates;
 mod home;
 mod local;
+mod names;
 mod namespace;
 mod recent;
 mod resolve;
 
 pub(crate) use home::{Home, Homes};
 pub(crate) use local::{LocalMeaning, Locals};
+pub use names::Names;
 pub(crate) use namespace::{Bulk, Entry, Namespace, Rank, Supplier};
 pub(crate) use recent::Recent;
 pub(crate) use resolve::Meaning;

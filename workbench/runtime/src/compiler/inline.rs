@@ -45,6 +45,7 @@ fn classify(primitive: &Primitive, count: usize) -> Option<Inline> {
     let (domain, name) = match primitive.group {
         "#%base" => (Domain::Numbers, primitive.name),
         "#%fixnum" => (Domain::Fixnums, primitive.name.strip_prefix("fx")?),
+        "#%int63" => (Domain::Fixnums, primitive.name.strip_prefix("int63")?),
         "#%flonum" => (Domain::Flonums, primitive.name.strip_prefix("fl")?),
         _ => return None,
     };

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use control::LIST_TO_VALUES;
 pub use io::print::CURRENT_PRINT;
 pub use io::system::{ARGUMENTS, RUN_FILE, arguments};
+pub use number::int63::Int63;
 
 use crate::{Primitive, Value};
 
@@ -49,6 +50,7 @@ static TABLES: &[&[Primitive]] = &[
     number::flonum::FLONUM,
     number::functions::BASE,
     number::functions::INTERNAL,
+    number::int63::INT63,
     number::random::BASE,
     regexp::BASE,
     regexp::replace::BASE,

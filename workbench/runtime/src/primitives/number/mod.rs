@@ -13,6 +13,7 @@ pub(super) mod convert;
 pub(super) mod fixnum;
 pub(super) mod flonum;
 pub(super) mod functions;
+pub(super) mod int63;
 pub(super) mod random;
 
 /// Declares argument types for the numbers that satisfy a contract.
