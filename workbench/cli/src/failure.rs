@@ -1,6 +1,7 @@
 //! The ways a command can fail, and how each is told to the user.
 
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 
 use clap::builder::styling::Styles;
 use workbench::{Errors, Report};
@@ -15,6 +16,10 @@ pub enum Failure {
 }
 
 impl Failure {
+    pub fn unwritable(path: &Path, error: io::Error) -> Failure {
+        Failure::Stream(io::Error::other(format!("cannot write `{}`: {error}", path.display())))
+    }
+
     /// Writes to standard error, and gives the exit status.
     pub fn show(self) -> u8 {
         match self {

@@ -15,6 +15,7 @@ mod loader;
 mod primitives;
 mod read;
 mod session;
+mod steps;
 
 pub use confine::{Files, Grants};
 pub use engine::{Engine, Errors, Options, Program};
@@ -22,6 +23,7 @@ pub use language::{
     Argument, IntoFunction, IntoMacro, Language, Module, PhraseEnd, Returned, Value, View,
 };
 pub use session::Session;
+pub use steps::{Excerpt, Expansion, MacroStep, Name, Selection};
 pub use wb_expander::{
     Binder, Binding, CompileTimeValue, ContextKind, Expander as Context, ModuleName, Names,
     NativeMacro, Phase, Result, Role, Stops, Transformer,

@@ -36,7 +36,8 @@ pub use emit::Code;
 use frame::Frame;
 use macros::StepLog;
 pub use macros::{
-    CompileTimeValue, ContextKind, DefinitionContext, NativeMacro, Stops, Transformer,
+    Author, CompileTimeValue, ContextKind, DefinitionContext, NativeMacro, Provenance, Stops,
+    Trace, TracedStep, Transformer,
 };
 pub use module::{
     Export, Import, Module, ModuleKind, ModuleName, ModulePath, ModuleSource, NativeItem, Offer,
@@ -70,6 +71,7 @@ pub struct Expander {
     library_macros: FxHashMap<Variable, CompileTimeValue>,
     scope_names: store::ScopeNames,
     steps: StepLog,
+    tracer: Option<Box<macros::Tracer>>,
     /// The expansion in progress. One that loads a module waits on the Rust stack.
     frame: Box<Frame>,
     warnings: Vec<Diagnostic>,
@@ -113,6 +115,7 @@ impl Expander {
             library_macros: FxHashMap::default(),
             scope_names: store::ScopeNames::default(),
             steps: StepLog::default(),
+            tracer: None,
             frame,
             warnings: Vec::new(),
             view: None,

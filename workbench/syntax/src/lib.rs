@@ -18,7 +18,7 @@ pub use parse::{
 };
 pub use pattern::embedded::ToSyntax;
 pub use pattern::{Rules, Sequence};
-pub use pretty::pretty;
+pub use pretty::{pretty, pretty_excerpt};
 pub use scope::{Scope, ScopeSet, ScopeTable, introduced_scopes, introducing};
 pub use source::{Location, Position, Source, Sources};
 pub use wb_datum::{

@@ -10,6 +10,8 @@
 //!
 //! Indentation stops growing near the right margin, so the output is linear in the input.
 
+use std::ops::Range;
+
 use wb_datum::Shape;
 
 use crate::{Bracket, Kind, Syntax, deep};
@@ -19,16 +21,27 @@ const LONGEST_HANGING_HEAD: usize = 16;
 
 /// `syntax` as indented code that reads back as the same datum, in lines of about `width`.
 pub fn pretty(syntax: &Syntax, width: usize) -> String {
-    let mut forms = Forms::default();
-    let root = forms.measure(syntax);
-    let mut printer = Printer { forms: &forms.0, width, text: String::new(), column: 0 };
-    printer.print(root, 0);
-    printer.text
+    Forms { all: Vec::new(), most: usize::MAX, spell: None }.print(syntax, width).0
+}
+
+/// As [`pretty`], but with `…` for what follows the first `most` pieces, and each identifier as
+/// `spell` gives it. Also gives the bytes of each of those, in the order of the calls.
+pub fn pretty_excerpt(
+    syntax: &Syntax,
+    width: usize,
+    most: usize,
+    spell: &mut dyn FnMut(&Syntax) -> String,
+) -> (String, Vec<Range<usize>>) {
+    Forms { all: Vec::new(), most, spell: Some(spell) }.print(syntax, width)
 }
 
 /// Forms refer to each other by index, so that dropping them does not recurse.
-#[derive(Default)]
-struct Forms(Vec<Form>);
+struct Forms<'a> {
+    all: Vec<Form>,
+    /// How many more pieces may be shown.
+    most: usize,
+    spell: Option<&'a mut dyn FnMut(&Syntax) -> String>,
+}
 
 /// An atom is a form with only an opening text.
 struct Form {
@@ -39,8 +52,17 @@ struct Form {
     is_identifier: bool,
 }
 
-impl Forms {
+impl Forms<'_> {
+    fn print(mut self, syntax: &Syntax, width: usize) -> (String, Vec<Range<usize>>) {
+        let root = self.measure(syntax);
+        let (text, names, column) = Default::default();
+        let mut printer = Printer { forms: &self.all, width, text, names, column };
+        printer.print(root, 0);
+        (printer.text, printer.names)
+    }
+
     fn measure(&mut self, syntax: &Syntax) -> usize {
+        self.most = self.most.saturating_sub(1);
         let (open, close, skipped) = match (syntax.kind(), syntax.bracket()) {
             (Kind::Compound(Shape::List), _) if let Some(mark) = abbreviation(syntax) => {
                 (mark, "", 1)
@@ -49,12 +71,22 @@ impl Forms {
             (Kind::Compound(Shape::List | Shape::Dotted), Bracket::Square) => ("[", "]", 0),
             (Kind::Compound(Shape::List | Shape::Dotted), Bracket::Curly) => ("{", "}", 0),
             (Kind::Compound(Shape::Vector), _) => ("#(", ")", 0),
-            _ => return self.add(syntax.to_string(), Vec::new(), "", syntax.is_identifier()),
+            _ => {
+                let spell = self.spell.as_mut().filter(|_| syntax.is_identifier());
+                let text = spell.map_or_else(|| syntax.to_string(), |spell| spell(syntax));
+                return self.add(text, Vec::new(), "", syntax.is_identifier());
+            }
         };
-        let bare = syntax.ignoring_scopes();
-        let mut items: Vec<_> =
-            deep(|| bare.items().skip(skipped).map(|item| self.measure(&item)).collect());
-        if let Some(tail) = bare.dotted_tail() {
+        let form = if self.spell.is_some() { syntax.clone() } else { syntax.ignoring_scopes() };
+        let mut items = Vec::new();
+        for item in form.items().skip(skipped) {
+            if self.most == 0 {
+                items.push(self.add("…".to_owned(), Vec::new(), "", false));
+                break;
+            }
+            items.push(deep(|| self.measure(&item)));
+        }
+        if let Some(tail) = form.dotted_tail() {
             let tail = deep(|| self.measure(&tail));
             items.push(self.add(". ".to_owned(), vec![tail], "", false));
         }
@@ -68,10 +100,10 @@ impl Forms {
         close: &'static str,
         is_identifier: bool,
     ) -> usize {
-        let inside: usize = items.iter().map(|&item| self.0[item].width + 1).sum();
+        let inside: usize = items.iter().map(|&item| self.all[item].width + 1).sum();
         let width = open.chars().count() + inside.saturating_sub(1) + close.len();
-        self.0.push(Form { open, items, close, width, is_identifier });
-        self.0.len() - 1
+        self.all.push(Form { open, items, close, width, is_identifier });
+        self.all.len() - 1
     }
 }
 
@@ -105,6 +137,8 @@ struct Printer<'a> {
     forms: &'a [Form],
     width: usize,
     text: String,
+    /// Where each identifier is in the text.
+    names: Vec<Range<usize>>,
     column: usize,
 }
 
@@ -115,6 +149,8 @@ impl Printer<'_> {
         let form = &forms[form];
         let fits = start + form.width + closers <= self.width;
         self.write(&form.open);
+        self.names
+            .extend(form.is_identifier.then(|| self.text.len() - form.open.len()..self.text.len()));
         let (on_first_line, indent) = if fits { (usize::MAX, 0) } else { self.layout(form, start) };
         let fills = !fits && form.items.iter().all(|&item| forms[item].items.is_empty());
         for (index, &item) in form.items.iter().enumerate() {

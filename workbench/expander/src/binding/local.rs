@@ -112,6 +112,9 @@ impl Expander {
             self.note_bound(id, meaning.role());
         }
         let binding = LocalBinding { span: id.span(), region, meaning };
+        if self.tracer.is_some() {
+            self.trace_local(id, self.locals.bindings.len() as u32);
+        }
         let replaced = self.locals.bind(name, id.scopes(), self.frame.phase, binding);
         match replaced.map(|number| &self.locals.bindings[number as usize]) {
             Some(first) if first.region == region => {

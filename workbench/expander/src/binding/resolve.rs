@@ -106,6 +106,9 @@ impl Expander {
         let scopes = context.scopes();
         let ambiguous = |_| crate::errors::ambiguous(name, context);
         if let Some(local) = self.locals.find(name, scopes, phase).map_err(ambiguous)? {
+            if self.tracer.is_some() {
+                self.trace_local(context, local);
+            }
             return Ok(Some(Binding::Local(local)));
         }
         let question = (name, scopes.module_scopes(), phase.wrapping_sub(context.shift()));
@@ -125,7 +128,7 @@ impl Expander {
     /// The best entry in the namespaces of all the modules that `scopes` mention, and whether
     /// the module scopes alone decided that.
     #[inline(never)]
-    fn entry(
+    pub(crate) fn entry(
         &mut self,
         name: Symbol,
         scopes: ScopeSet,

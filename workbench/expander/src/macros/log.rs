@@ -1,7 +1,7 @@
 //! Remembers which macro use made each scope, so that an error can tell how it came about.
 
 use rustc_hash::FxHashMap;
-use wb_syntax::{Scope, Span, Symbol, Syntax, symbol};
+use wb_syntax::{Scope, ScopeSet, Span, Symbol, Syntax, symbol};
 
 /// The steps so far, in the order of their scopes.
 #[derive(Default)]
@@ -12,7 +12,7 @@ struct Record {
     name: Symbol,
     usage: Span,
     /// The scopes of the macro's name, which tell what introduced the use in its turn.
-    context: wb_syntax::ScopeSet,
+    context: ScopeSet,
 }
 
 impl StepLog {
@@ -27,9 +27,42 @@ impl StepLog {
         scope
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The scope of the step with this index.
+    pub fn scope(&self, index: usize) -> Option<Scope> {
+        self.0.get(index).map(|record| record.scope)
+    }
+
+    /// The newest of `scopes` that a step made. `known` keeps the answer for each older part of
+    /// the set, so nested syntax costs no more than flat.
+    pub fn maker(
+        &self,
+        mut scopes: ScopeSet,
+        known: &mut FxHashMap<ScopeSet, Option<Scope>>,
+    ) -> Option<Scope> {
+        let mut passed = Vec::new();
+        let maker = loop {
+            match (known.get(&scopes), scopes.newest()) {
+                (Some(&maker), _) => break maker,
+                (_, Some(newest))
+                    if self.0.binary_search_by_key(&newest, |it| it.scope).is_err() =>
+                {
+                    passed.push(scopes);
+                    scopes = scopes.difference(newest.into());
+                }
+                (_, newest) => break newest,
+            }
+        };
+        known.extend(passed.into_iter().map(|scopes| (scopes, maker)));
+        maker
+    }
+
     /// The macro uses that produced `stx`, innermost first.
     pub fn uses_behind(&self, stx: &Syntax) -> impl Iterator<Item = (Symbol, Span)> {
-        let maker = |scopes: wb_syntax::ScopeSet| {
+        let maker = |scopes: ScopeSet| {
             let mut records = scopes
                 .iter()
                 .filter_map(|scope| self.0.binary_search_by_key(&scope, |it| it.scope).ok());

@@ -6,6 +6,7 @@ mod local_expand;
 mod log;
 mod parameters;
 mod step;
+mod trace;
 mod worklist;
 
 use std::any::Any;
@@ -17,6 +18,8 @@ pub(crate) use log::StepLog;
 pub(crate) use parameters::Parameters;
 pub use step::ContextKind;
 pub(crate) use step::{Head, Site, Step};
+pub(crate) use trace::Tracer;
+pub use trace::{Author, Provenance, Trace, TracedStep};
 use wb_datum::Opaque;
 use wb_syntax::{ScopeSet, Syntax};
 pub(crate) use worklist::Worklist;

@@ -114,7 +114,22 @@ impl Expander {
     }
 
     /// Takes one step: gives what `transformer`, which `id` names, makes of `usage`.
+    #[inline]
     pub(crate) fn apply(
+        &mut self,
+        transformer: &Transformer,
+        id: &Syntax,
+        usage: &Syntax,
+        site: Site,
+        defined_here: bool,
+    ) -> Result<Syntax> {
+        match self.tracer {
+            None => self.take_step(transformer, id, usage, site, defined_here),
+            Some(_) => self.take_traced_step(transformer, id, usage, site, defined_here),
+        }
+    }
+
+    pub(super) fn take_step(
         &mut self,
         transformer: &Transformer,
         id: &Syntax,
@@ -125,7 +140,7 @@ impl Expander {
         self.count_step(usage)?;
         let input = match transformer {
             Transformer::Assignable(inner) => {
-                return self.apply(inner, id, usage, site, defined_here);
+                return self.take_step(inner, id, usage, site, defined_here);
             }
             Transformer::Rename(target) => {
                 return Ok(self.renamed(target, id, usage).add_scopes(site.inside));

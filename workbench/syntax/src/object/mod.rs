@@ -217,6 +217,12 @@ impl Syntax {
         self.settled().edit(|own| *own = header)
     }
 
+    /// Tells this object from all others that are alive, whatever scopes are pending on it.
+    #[inline]
+    pub fn address(&self) -> usize {
+        Rc::as_ptr(&self.node).addr()
+    }
+
     /// Whether the two are one object with the same scopes.
     pub fn is(&self, other: &Syntax) -> bool {
         Rc::ptr_eq(&self.node, &other.node) && self.pending == other.pending

@@ -36,7 +36,10 @@ impl Pattern {
     #[inline]
     pub fn matches(&self, input: &Syntax, compare: &mut Compare<'_>) -> Option<Captures> {
         let mut matcher = self.matcher(compare, false);
-        matcher.node(self.nodes.len() - 1, input.clone()).then_some(matcher.captures)
+        matcher.node(self.nodes.len() - 1, input.clone()).then(|| {
+            super::note_match(input, &self.text);
+            matcher.captures
+        })
     }
 
     /// The first fault in `input`, from left to right.

@@ -42,7 +42,7 @@ pub fn mismatch<'a>(
         span => error.label(span, text),
     };
     failures.iter().take(3).fold(error, |error, (pattern, _)| {
-        error.note(format!("the form is `{}`", pattern.usage(form)))
+        error.note(format!("the form is `{}`", as_written(&pattern.text, form)))
     })
 }
 
@@ -70,14 +70,14 @@ impl Pattern {
             },
         }
     }
+}
 
-    /// The pattern as written, with the name of the macro in place of a leading `_`.
-    fn usage(&self, form: &Syntax) -> String {
-        // A quoted literal is one symbol, which is written between bars.
-        let text = self.text.abbreviated(100).replace('|', "");
-        match (text.strip_prefix("(_"), form.head().and_then(|head| head.symbol())) {
-            (Some(rest), Some(name)) if rest.starts_with([' ', ')']) => format!("({name}{rest}"),
-            _ => text,
-        }
+/// A pattern as it is written, with the macro that `form` uses in place of a leading `_`.
+pub fn as_written(pattern: &Syntax, form: &Syntax) -> String {
+    // A quoted literal is one symbol, which is written between bars.
+    let text = pattern.abbreviated(100).replace('|', "");
+    match (text.strip_prefix("(_"), form.head().and_then(|head| head.symbol())) {
+        (Some(rest), Some(name)) if rest.starts_with([' ', ')']) => format!("({name}{rest}"),
+        _ => text,
     }
 }

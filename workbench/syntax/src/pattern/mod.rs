@@ -17,13 +17,15 @@ mod mismatch;
 mod rules;
 mod shape;
 mod template;
+mod witness;
 
 pub use capture::{Capture, Captures, Sequence};
 pub use class::Class;
-pub use mismatch::mismatch;
+pub use mismatch::{as_written, mismatch};
 pub use rules::{Rule, Rules};
 pub use shape::{Pattern, Variable};
 pub use template::Template;
+pub use witness::{note_match, witnessing};
 
 use crate::{Diagnostic, Syntax};
 

@@ -86,7 +86,9 @@ fn clauses(cx: &mut Context, form: &Syntax, items: &[Syntax]) -> Result<Syntax> 
         let (code, _) = compiler.enclosed(|compiler| {
             match compiler.clause(pattern, Kind::Single, rest)? {
                 (_, []) => Err(error_at(form, clause, "expected non-empty clause body")),
-                (pattern, body) => Ok(pattern.between(&[], &[compiler.finish(body.to_vec())]).code),
+                (compiled, body) => {
+                    Ok(compiled.between(&[], &[compiler.finish(pattern, body.to_vec())]).code)
+                }
             }
         })?;
         Ok(code)

@@ -118,8 +118,8 @@ pub enum Op {
     Refuse(Slot),
     /// Points at the value in a slot, as syntax.
     Parse(Slot),
-    /// Runs a clause's body.
-    Finish(usize),
+    /// Runs a clause's body. The second index is that of its pattern among the constants.
+    Finish(usize, usize),
 }
 
 /// A step of progress that consumes no input.

@@ -217,9 +217,9 @@ impl<'a> Compiler<'a> {
         slot
     }
 
-    /// The instruction that ends the match by running `body`.
-    pub fn finish(&mut self, body: Vec<Syntax>) -> Op {
-        Op::Finish(self.callback(body, None))
+    /// The instruction that ends the match of `pattern` by running `body`.
+    pub fn finish(&mut self, pattern: &Syntax, body: Vec<Syntax>) -> Op {
+        Op::Finish(self.callback(body, None), self.constant(pattern.replace_context(None)))
     }
 
     /// The words that `expression` gives, adding code to compute them if they are not literal.

@@ -43,6 +43,11 @@ impl Input {
         input
     }
 
+    /// The syntax that is being parsed.
+    pub fn subject(&self) -> &Syntax {
+        &self.0[0].term
+    }
+
     /// A cursor at `term`, which is one `step` on from `from`.
     pub fn visit(&mut self, from: Cursor, step: Option<Progress>, term: Syntax) -> Cursor {
         self.0.push(Place { term, from, step, skipped: 0, near: None });

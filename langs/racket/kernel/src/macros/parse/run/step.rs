@@ -187,7 +187,8 @@ impl Machine {
             Op::Call(callback, _) => {
                 return Ok(Some(self.call(cx, &program.callbacks[*callback], Pause::Call)));
             }
-            Op::Finish(callback) => {
+            Op::Finish(callback, pattern) => {
+                workbench::pattern::note_match(self.input.subject(), &program.constants[*pattern]);
                 return Ok(Some(self.call(cx, &program.callbacks[*callback], Pause::Finish)));
             }
             Op::Refuse(slot) => {
