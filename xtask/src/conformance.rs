@@ -4,13 +4,13 @@ use std::path::{self, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use wb_conformance::{Case, Runner};
+use wb_conformance::{Case, Runner, ocaml};
 
 use crate::project;
 
-/// The areas whose expectations are what plain Racket prints.
-const RACKET_AREAS: [&str; 7] =
-    ["library", "macros", "modules", "protocol", "reader", "runtime", "syntax-parse"];
+/// The areas whose expectations are what plain Racket or OCaml prints.
+const ORACLE_AREAS: [&str; 8] =
+    ["library", "macros", "ml", "modules", "protocol", "reader", "runtime", "syntax-parse"];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -23,7 +23,7 @@ pub struct Options {
     /// Write the expectations of cases that have none
     #[arg(long)]
     bless: bool,
-    /// Run the Racket cases with the installed Racket instead of `wb`
+    /// Run the Racket and ml cases with the installed Racket and OCaml instead of `wb`
     #[arg(long, conflicts_with_all = ["gc_stress", "release", "wb"])]
     oracle: bool,
     /// Collect garbage as often as possible
@@ -57,7 +57,9 @@ impl Options {
         }
         cases.retain(|case| project::is_selected(&case.path().to_string_lossy(), &self.filter));
         if self.oracle {
-            cases.retain(|it| it.is_plain_run() && it.path().extension() == Some("rkt".as_ref()));
+            let is_racket =
+                |it: &Case| it.is_plain_run() && it.path().extension() == Some("rkt".as_ref());
+            cases.retain(|it| is_racket(it) || ocaml::can_answer(it));
         }
         Ok(cases)
     }
@@ -67,14 +69,14 @@ impl Options {
         match (self.roots.is_empty(), self.oracle) {
             (false, _) => self.roots.clone(),
             (true, false) => vec![all],
-            (true, true) => RACKET_AREAS.map(|area| all.join(area)).into(),
+            (true, true) => ORACLE_AREAS.map(|area| all.join(area)).into(),
         }
     }
 
     fn runner(&self) -> Result<Runner> {
         let mut runner = match &self.wb {
             Some(executable) => Runner::workbench(path::absolute(executable)?),
-            None if self.oracle => Runner::racket(),
+            None if self.oracle => Runner::oracles(),
             None => Runner::workbench(project::build_wb(self.release)?),
         };
         runner.bless = self.bless;

@@ -17,6 +17,7 @@
 
 mod case;
 mod expectation;
+pub mod ocaml;
 mod runner;
 
 pub use case::Case;

@@ -11,9 +11,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use wait_timeout::ChildExt;
 
-use crate::Case;
 use crate::case::SUPPORT;
 use crate::expectation::{Expectation, Outcome, diff};
+use crate::{Case, ocaml};
 
 /// An implementation, and the way to put cases to it.
 pub struct Runner {
@@ -28,7 +28,7 @@ pub struct Runner {
 
 enum Implementation {
     Workbench(PathBuf),
-    Racket,
+    Oracles,
 }
 
 /// How a set of cases fared. It displays as each failure and then a count.
@@ -54,9 +54,9 @@ impl Runner {
         Runner::new(Implementation::Workbench(executable.into()))
     }
 
-    /// Runs each case with the installed `racket`.
-    pub fn racket() -> Runner {
-        Runner::new(Implementation::Racket)
+    /// Runs each case with the installed `racket`, or with OCaml if it is in ml.
+    pub fn oracles() -> Runner {
+        Runner::new(Implementation::Oracles)
     }
 
     fn new(implementation: Implementation) -> Runner {
@@ -102,10 +102,15 @@ impl Runner {
     /// Output goes to files, which never fill up and block the program as a pipe would.
     fn execute(&self, case: &Case, scratch: &Path) -> Result<Outcome> {
         let (stdout, stderr) = (scratch.join("stdout"), scratch.join("stderr"));
-        let mut command = self.command(case, &scratch.join("cache"))?;
+        let is_ocaml =
+            matches!(self.implementation, Implementation::Oracles) && ocaml::can_answer(case);
+        let mut command = match is_ocaml {
+            true => ocaml::command(case, scratch)?,
+            false => self.command(case, &scratch.join("cache"))?,
+        };
         command
             .args(case.path().file_name())
-            .current_dir(case.directory())
+            .current_dir(if is_ocaml { scratch } else { case.directory() })
             .stdin(File::open(case.companion("in")).map_or(Stdio::null(), Stdio::from))
             .stdout(File::create(&stdout)?)
             .stderr(File::create(&stderr)?);
@@ -118,7 +123,9 @@ impl Runner {
             bail!("it was still running after {:?}", self.timeout);
         };
         let stderr = String::from_utf8_lossy(&fs::read(stderr)?).into_owned();
-        Ok(Outcome { status, stdout: fs::read(stdout)?, stderr })
+        let stdout = fs::read(stdout)?;
+        let stdout = if is_ocaml && !case.is_plain_run() { ocaml::values(&stdout) } else { stdout };
+        Ok(Outcome { status, stdout, stderr })
     }
 
     fn command(&self, case: &Case, cache: &Path) -> Result<Command> {

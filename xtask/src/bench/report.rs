@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::suites::{Peer, Suite, Target};
+use super::suites::{Suite, Target};
 use super::trial::Figures;
 
 pub struct Table<'a> {
@@ -12,13 +12,14 @@ pub struct Table<'a> {
 
 impl Table<'_> {
     pub fn start(suite: &Suite) -> Table<'_> {
-        let (peer, ratio) = match suite.peer {
-            Peer::EmptyProgram => ("Empty", "wb / empty"),
-            Peer::Racket => ("Racket", "Racket / wb"),
+        let peer = suite.peer.name();
+        let ratio = match suite.peer.is_faster() {
+            true => format!("wb / {peer}"),
+            false => format!("{peer} / wb"),
         };
         println!("\n{}: {}\n", suite.name, suite.about);
         let (time, memory) = (format!("{peer} ms"), format!("{peer} MB"));
-        print_row("Workload", ["wb ms", &time, ratio, "wb MB", &memory, "10x size"]);
+        print_row("Workload", ["wb ms", &time, &ratio, "wb MB", &memory, "10x size"]);
         println!("|{}|{}", "-".repeat(20), "------------:|".repeat(6));
         Table { suite, rows: Vec::new() }
     }
@@ -28,9 +29,9 @@ impl Table<'_> {
             Ok(row) => row,
             Err(error) => return println!("| {name:18} | failed: {error:#}"),
         };
-        let ratio = match self.suite.peer {
-            Peer::EmptyProgram => speed_up(&row).map(f64::recip),
-            Peer::Racket => speed_up(&row),
+        let ratio = match self.suite.peer.is_faster() {
+            true => speed_up(&row).map(f64::recip),
+            false => speed_up(&row),
         };
         let cells = [
             Some(row.wb.seconds * 1e3),

@@ -26,6 +26,26 @@ pub enum Peer {
     EmptyProgram,
     /// Racket, on the same files. It must print the same.
     Racket,
+    /// OCaml's bytecode toplevel, on the same file without its `#lang` line.
+    Ocaml,
+    /// The executable that OCaml's native compiler has made of that file.
+    Ocamlopt,
+}
+
+impl Peer {
+    pub fn name(self) -> &'static str {
+        match self {
+            Peer::EmptyProgram => "empty",
+            Peer::Racket => "Racket",
+            Peer::Ocaml => "ocaml",
+            Peer::Ocamlopt => "ocamlopt",
+        }
+    }
+
+    /// Whether it is a floor to approach, so that the ratio is our time over its own.
+    pub fn is_faster(self) -> bool {
+        matches!(self, Peer::EmptyProgram | Peer::Ocamlopt)
+    }
 }
 
 /// What either side has compiled before the clock starts.
@@ -139,14 +159,43 @@ pub fn all() -> Result<Vec<Suite>> {
             targets: vec![Target::MeanSpeedUp(2.0), Target::SpeedUp(0.8), Target::MemoryRatio(1.0)],
             workloads: programs_in("xtask/bench/run")?,
         },
+        Suite {
+            name: "ml-source",
+            about: "5,000 lines of ml from source to result, with nothing cached",
+            peer: Peer::Ocaml,
+            cache: Cache::Cold,
+            runs: 5,
+            targets: vec![Target::SpeedUp(2.0), Target::Growth(12.0)],
+            workloads: vec![Workload::new("many-types", programs::many_types)],
+        },
+        Suite {
+            name: "ml-compute",
+            about: "long-running ml programs, with nothing cached",
+            peer: Peer::Ocaml,
+            cache: Cache::Cold,
+            runs: 3,
+            targets: vec![Target::SpeedUp(3.0)],
+            workloads: programs_in("xtask/bench/ml")?,
+        },
+        Suite {
+            name: "ml-native",
+            about: "the same programs, compiled beforehand",
+            peer: Peer::Ocamlopt,
+            cache: Cache::Warm,
+            runs: 3,
+            targets: Vec::new(),
+            workloads: programs_in("xtask/bench/ml")?,
+        },
     ])
 }
 
-/// A workload for each `NAME.rkt` in a directory, which must print `NAME.out`.
+/// A workload for each program `NAME.EXT` in a directory, which must print `NAME.out`.
 fn programs_in(directory: &str) -> Result<Vec<Workload>> {
     let cases = wb_conformance::Case::find(&project::root().join(directory))?;
     let workload = |case: &wb_conformance::Case| {
-        let mut program = Program::new(fs::read_to_string(case.path())?);
+        let extension = case.path().extension().unwrap_or_default().display();
+        let mut program =
+            Program::named(&format!("main.{extension}"), fs::read_to_string(case.path())?);
         program.output = Some(fs::read_to_string(case.path().with_extension("out"))?);
         Ok(Workload::fixed(&case.path().file_stem().unwrap_or_default().to_string_lossy(), program))
     };

@@ -7,8 +7,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use tempfile::{TempDir, tempdir};
+use wb_conformance::ocaml;
 
-use super::programs::{MAIN, PEER_COLLECTIONS, Program};
+use super::programs::{PEER_COLLECTIONS, Program};
 use super::stopwatch::{Cost, measure};
 use super::suites::{Cache, Peer, Workload};
 use crate::project::succeed;
@@ -42,7 +43,8 @@ impl Trial<'_> {
 
     /// The sides alternate, so that other work on the machine slows both alike.
     fn compare(&self, program: &Program, peer: Option<Peer>) -> Result<(Cost, Option<Cost>)> {
-        let mut ours = Side::new(program, vec![self.wb.into(), "run".into(), MAIN.into()])?;
+        let mut ours =
+            Side::new(program, vec![self.wb.into(), "run".into(), program.main().into()])?;
         let mut theirs = peer.map(|peer| self.prepare(peer, program)).transpose()?;
         if self.cache == Cache::Warm {
             ours.run(Cache::Warm)?;
@@ -57,8 +59,8 @@ impl Trial<'_> {
         for _ in 0..self.runs {
             if let Some(theirs) = &mut theirs {
                 let output = theirs.run(self.cache)?;
-                if peer == Some(Peer::Racket) {
-                    check("Racket", output)?;
+                if let Some(peer) = peer.filter(|&peer| peer != Peer::EmptyProgram) {
+                    check(peer.name(), output)?;
                 }
             }
             check("wb", ours.run(self.cache)?)?;
@@ -68,7 +70,7 @@ impl Trial<'_> {
 
     fn prepare(&self, peer: Peer, program: &Program) -> Result<Side> {
         let mut side = Side::new(program, Vec::new())?;
-        let directory = side.directory.path();
+        let (directory, main) = (side.directory.path(), program.main());
         match peer {
             Peer::EmptyProgram => {
                 fs::write(directory.join("empty.rs"), "fn main() {}")?;
@@ -79,13 +81,23 @@ impl Trial<'_> {
                 let collections = directory.join(PEER_COLLECTIONS);
                 side.words = vec!["racket".into(), "-S".into(), collections.into()];
                 let mut compiled = program.peer_modules();
-                compiled.extend((self.cache == Cache::Warm).then_some(MAIN));
+                compiled.extend((self.cache == Cache::Warm).then_some(main));
                 if !compiled.is_empty() {
                     let mut raco = Command::new("racket");
                     raco.args(&side.words[1..]).args(["-l-", "raco", "make"]).args(compiled);
                     succeed(raco.current_dir(directory))?;
                 }
-                side.words.push(MAIN.into());
+                side.words.push(main.into());
+            }
+            Peer::Ocaml => {
+                ocaml::copy(&directory.join(main), directory)?;
+                side.words = ["ocaml", "-w", "-a", main].map(OsString::from).into();
+            }
+            Peer::Ocamlopt => {
+                ocaml::copy(&directory.join(main), directory)?;
+                let words = ["-w", "-a", "-o", "main", main];
+                succeed(Command::new("ocamlopt").args(words).current_dir(directory))?;
+                side.words = vec![directory.join("main").into()];
             }
         }
         Ok(side)

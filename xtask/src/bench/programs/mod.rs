@@ -6,6 +6,7 @@
 mod definitions;
 mod languages;
 mod macros;
+mod typed;
 
 use std::fs;
 use std::ops::RangeInclusive;
@@ -16,9 +17,7 @@ pub use definitions::{deep_binding, many_definitions, many_modules};
 use fastrand::Rng;
 pub use languages::{brainfuck, crate_stacker, infix_language, source_stacker};
 pub use macros::{macro_heavy, procedural_macros};
-
-/// The file that is run.
-pub const MAIN: &str = "main.rkt";
+pub use typed::many_types;
 
 /// The directory of the languages that `wb` has built in and Racket does not.
 pub const PEER_COLLECTIONS: &str = "peer";
@@ -35,7 +34,16 @@ pub struct Program {
 
 impl Program {
     pub fn new(main: String) -> Program {
-        Program { files: vec![(MAIN.to_owned(), main)], output: None }
+        Program::named("main.rkt", main)
+    }
+
+    pub fn named(name: &str, main: String) -> Program {
+        Program { files: vec![(name.to_owned(), main)], output: None }
+    }
+
+    /// The name of the file that is run.
+    pub fn main(&self) -> &str {
+        &self.files[0].0
     }
 
     fn from_lines(header: &str, lines: &[String]) -> Program {
