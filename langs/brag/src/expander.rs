@@ -19,6 +19,7 @@ fn grammar(cx: &mut Context, module: &Syntax) -> Result<Syntax> {
     for form in module.items().skip(1) {
         notation.add(&form).unwrap_or_else(|fault| cx.report(fault));
     }
+    notation.note_rules(cx);
     let (parser, diagnostics) = notation.check(module);
     diagnostics.into_iter().for_each(|diagnostic| cx.report(diagnostic));
     let Some(parser) = parser else { return Ok(syntax!("(#%plain-module-begin)")) };

@@ -4,6 +4,7 @@ pub mod expander;
 mod notation;
 mod parse;
 pub mod reader;
+mod record;
 mod tokens;
 mod trees;
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use wb_grammar::{Associativity, Grammar, GrammarError, Parser, Rule, Shape, Term, cut, splice};
 use workbench::{
-    Diagnostic, Result, Severity, Span, Symbol, Syntax, closest_name, deep, syntax_case,
+    Context, Diagnostic, Result, Role, Severity, Span, Symbol, Syntax, closest_name, deep, syntax_case,
 };
 
 /// A grammar as it was written.
@@ -18,6 +18,8 @@ pub struct Notation {
     is_incomplete: bool,
     /// The name of each rule.
     heads: Vec<Syntax>,
+    /// The place of each rule.
+    places: Vec<Span>,
     /// Each use of a rule.
     uses: Vec<Syntax>,
     /// The first use of each operator after `%prec`.
@@ -28,7 +30,7 @@ impl Notation {
     /// Adds a rule or a declaration.
     pub fn add(&mut self, form: &Syntax) -> Result<()> {
         syntax_case!(form, {
-            "('rule mark ... head body)" => self.rule(mark.first(), head, &body)?,
+            "('rule mark ... head body)" => self.rule(form, mark.first(), head, &body)?,
             "('operators directive operator ...)" => {
                 let associativity = match text(&directive) {
                     "%left" => Associativity::Left,
@@ -43,7 +45,7 @@ impl Notation {
         Ok(())
     }
 
-    fn rule(&mut self, mark: Option<&Syntax>, head: Syntax, body: &Syntax) -> Result<()> {
+    fn rule(&mut self, form: &Syntax, mark: Option<&Syntax>, head: Syntax, body: &Syntax) -> Result<()> {
         let name = Symbol::new(text(&head));
         if is_token_name(name.as_str()) {
             let message = format!("`{name}` has no lower-case letter, so it cannot name a rule");
@@ -57,6 +59,7 @@ impl Notation {
         let body = self.term(body);
         self.is_incomplete |= body.is_err();
         self.heads.push(head);
+        self.places.push(form.span());
         self.grammar.rules.push(Rule { name, shape, body: body.clone().unwrap_or(().into()) });
         body.map(drop)
     }
@@ -118,6 +121,25 @@ impl Notation {
             return Err(Diagnostic::error(suffix, "the minimum count is above the maximum"));
         }
         Ok(term.repeat(min, max))
+    }
+
+    /// Tells an editor where each rule is defined and used.
+    pub fn note_rules(&self, cx: &mut Context) {
+        if !cx.is_taking_notes() {
+            return;
+        }
+        let mut binders = FxHashMap::default();
+        for (head, &whole) in self.heads.iter().zip(&self.places) {
+            let binder = cx.note_binder(head.span(), Role::Function);
+            cx.note_outline(binder, whole);
+            binders.entry(text(head)).or_insert(binder);
+        }
+        for name in &self.uses {
+            cx.note_use(name.span(), binders.get(text(name)).copied().unwrap_or_default());
+            cx.offer_names(name.span(), || {
+                self.grammar.rules.iter().map(|rule| (rule.name, Role::Function)).collect()
+            });
+        }
     }
 
     /// The parser, unless the grammar is faulty, and all that there is to say about it.

@@ -5,11 +5,13 @@ use std::cell::RefCell;
 use serde::{Deserialize, Serialize};
 use wb_grammar::{Grammar, Parser, SyntaxError, TokenKind, Tree};
 use workbench::bridge::{self, Stx};
+use workbench::editor::TokenRecord;
 use workbench::runtime::{
     Bytes, Cx, Handle, List, Native, Result, Step, Value, primitives, printer,
 };
 use workbench::{Diagnostic, Span};
 
+use crate::record::record;
 use crate::tokens::{Place, Token, Types, with_layout};
 use crate::trees::{Data, Objects, Spans, place_of};
 
@@ -54,7 +56,11 @@ primitives! {
         fail: Value<'v>,
     ) -> Result<Step<'v>> {
         let slot = |index| cx.expect(grammar.slots().at(index));
-        let tokens = Types([slot(0)?, slot(1)?, slot(2)?, slot(3)?]).decode_all(cx, values);
+        let types = Types([slot(0)?, slot(1)?, slot(2)?, slot(3)?]);
+        if let Some(editor) = TokenRecord::current(cx) {
+            record(editor, cx, types, values, source);
+        }
+        let tokens = types.decode_all(cx, values);
         Attempt { cx, source, fail, tokens }.run(&grammar, rule, datum)
     }
 }
@@ -81,7 +87,7 @@ impl<'v> Attempt<'v> {
         let kind = |token: &Token| token.name.map_or(TokenKind::UNKNOWN, |name| parser.kind(name));
         let kinds: Vec<_> = self.tokens.iter().map(kind).collect();
         let (tree, errors) = parser.parse_recovering(rule, &kinds);
-        if errors.is_empty() {
+        if errors.is_empty() || TokenRecord::current(self.cx).is_some_and(TokenRecord::is_lenient) {
             self.succeed(&tree, datum)
         } else {
             Ok(self.reject(&kinds, &errors))

@@ -59,7 +59,7 @@ impl Place {
 }
 
 /// What one value in a stream of tokens comes to.
-enum Drawn<'v> {
+pub enum Drawn<'v> {
     Token(Token<'v>),
     Skipped,
     End,
@@ -74,7 +74,7 @@ impl<'v> Types<'v> {
     pub fn decode_all(self, cx: Cx<'v>, values: Value<'v>) -> Vec<Token<'v>> {
         let mut tokens = Vec::with_capacity(values.items().count());
         for value in values.items() {
-            match self.decode(cx, value) {
+            match self.decode(cx, value, true) {
                 Drawn::Token(token) => tokens.push(token),
                 Drawn::Skipped => {}
                 Drawn::End => break,
@@ -83,8 +83,9 @@ impl<'v> Types<'v> {
         tokens
     }
 
+    /// Unless `skips`, a token that is marked to be skipped is like any other.
     #[inline]
-    fn decode(self, cx: Cx<'v>, mut value: Value<'v>) -> Drawn<'v> {
+    pub fn decode(self, cx: Cx<'v>, mut value: Value<'v>, skips: bool) -> Drawn<'v> {
         let [token_struct, named, with_srcloc, with_positions] = self.0;
         let (mut place, mut source) = (Place::default(), Value::FALSE);
         let (name, value) = loop {
@@ -96,7 +97,7 @@ impl<'v> Types<'v> {
             };
             let field = |index| instance.fields().at(index);
             if instance.is_a(token_struct) {
-                if field(6).is_true() {
+                if skips && field(6).is_true() {
                     return Drawn::Skipped;
                 }
                 place = Place::new([3, 4, 2, 5].map(field)).or(place);

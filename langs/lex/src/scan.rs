@@ -5,6 +5,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 use wb_grammar::{Lexicon, Mode, Scan, Scanner};
+use workbench::editor::TokenRecord;
 use workbench::runtime::port::{Input, Location};
 use workbench::runtime::{
     Bytes, Cx, Error, Exn, Handle, Native, Parameter, Result, Str, StructType, Value, Vector,
@@ -49,7 +50,25 @@ pub fn scan<'v>(
     line_start: bool,
     port: Input<'v>,
 ) -> Result<Scan> {
-    port.peek(cx, |bytes, ended| scanner.borrow_mut().scan(mode, line_start, bytes, ended))
+    let found =
+        port.peek(cx, |bytes, ended| scanner.borrow_mut().scan(mode, line_start, bytes, ended))?;
+    if let (Scan::Match { length, .. }, Some(record)) = (&found, TokenRecord::of(cx, port.source())) {
+        record.scanned(port.offset() as usize..port.offset() as usize + length);
+    }
+    Ok(found)
+}
+
+/// Passes over what no rule matches, if an editor wants reading to go on. Says whether it did.
+#[cold]
+fn skip_mismatch<'v>(cx: Cx<'v>, scanner: &RefCell<Scanner>, port: Input<'v>) -> Result<bool> {
+    let is_lenient = TokenRecord::of(cx, port.source()).is_some_and(TokenRecord::is_lenient);
+    while is_lenient
+        && let Scan::Mismatch { .. } = scan(cx, scanner, Mode::default(), false, port)?
+        && let Some((_, length)) = port.peek_char(cx, 0)?
+    {
+        port.consume(length);
+    }
+    Ok(is_lenient)
 }
 
 /// The first `length` bytes of `port` as a string, once they have been scanned.
@@ -92,10 +111,14 @@ fn next_lexeme<'v>(cx: Cx<'v>, lexer: Handle<'v, Loaded>, port: Input<'v>) -> Re
     let (rule, length) = match scan(cx, &lexer.scanner, Mode::default(), false, port)? {
         Scan::Match { rule, length } => (rule, Some(length)),
         Scan::End { rule } => (rule.unwrap_or_default(), None),
-        Scan::Mismatch { examined } => match lexer.scanner.borrow().empty_rule(Mode::default()) {
-            Some(rule) => (rule, Some(0)),
-            None => return Err(mismatch(cx, port, examined)?),
-        },
+        Scan::Mismatch { examined } => {
+            let empty_rule = lexer.scanner.borrow().empty_rule(Mode::default());
+            match empty_rule {
+                Some(rule) => (rule, Some(0)),
+                None if skip_mismatch(cx, &lexer.scanner, port)? => return next_lexeme(cx, lexer, port),
+                None => return Err(mismatch(cx, port, examined)?),
+            }
+        }
     };
     let needs = lexer.needs[rule];
     let mut results = [Value::index(rule), Value::FALSE, Value::FALSE, Value::FALSE, Value::FALSE];

@@ -8,6 +8,7 @@ pub mod bridge;
 mod cache;
 mod confine;
 mod driver;
+pub mod editor;
 mod engine;
 pub mod image;
 mod language;

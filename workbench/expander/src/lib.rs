@@ -43,7 +43,7 @@ pub use module::{
     Export, Import, Module, ModuleKind, ModuleName, ModulePath, ModuleSource, NativeItem, Offer,
     Phases, Provision, Requirement, VariableNames,
 };
-pub use notes::{Binder, Evidence, Notes, Referent, Role, Use};
+pub use notes::{Binder, Evidence, LazyText, Notes, Referent, Role, Use};
 use rustc_hash::FxHashMap;
 pub use store::{Index, Unstorable};
 pub use top_level::{Extent, TopLevel, TopLevelForms};

@@ -8,7 +8,7 @@ mod instance;
 mod run;
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -26,6 +26,7 @@ use wb_syntax::{Diagnostic, Sources, Span, Symbol, Syntax};
 use crate::bridge::{self, Stx};
 use crate::cache::{Cache, Watcher};
 use crate::confine::Confined;
+use crate::editor::Editor;
 use crate::language::Definition;
 use crate::loader::Loader;
 use crate::{Language, Options};
@@ -43,6 +44,7 @@ pub(crate) struct Core {
     pub arguments: Vec<String>,
     pub cache: Option<Cache>,
     pub loader: RefCell<Loader>,
+    pub editor: OnceCell<Editor>,
     /// The one instance of each library.
     libraries: Instances,
     /// The instances of the program that is running.
@@ -75,6 +77,7 @@ impl Core {
             vm: RefCell::new(vm),
             sources,
             loader: RefCell::new(Loader::new(&options, &directory)),
+            editor: OnceCell::new(),
             languages,
             host: options.host,
             watcher,

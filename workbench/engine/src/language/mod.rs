@@ -43,6 +43,7 @@ pub struct Language {
     pub(crate) modules: Vec<(&'static str, Declaration)>,
     pub(crate) image: Option<&'static [u8]>,
     pub(crate) absences: Option<Absences>,
+    pub(crate) glossary: &'static str,
 }
 
 impl Language {
@@ -62,6 +63,7 @@ impl Language {
             modules: Vec::new(),
             image: None,
             absences: None,
+            glossary: "",
         }
     }
 
@@ -107,6 +109,12 @@ impl Language {
     /// Sets what explains a name or a library that users may expect and that it leaves out.
     pub fn absences(self, explain: fn(&str) -> Option<String>) -> Language {
         Language { absences: Some(explain), ..self }
+    }
+
+    /// Documents its names for editors. Each line `USAGE -- SUMMARY` is about the first name in
+    /// its usage, as in `(swap a b) -- Exchanges two variables.` Other lines are ignored.
+    pub fn glossary(self, glossary: &'static str) -> Language {
+        Language { glossary, ..self }
     }
 
     /// Declares that `wb COMMAND --NAME` shows what its macros give to

@@ -17,6 +17,11 @@ impl Language {
     fn index(&self) -> Option<Index> {
         self.image.map(|image| Index::new(Bytes::from_static(image)))
     }
+
+    pub(crate) fn has_library(&self, name: &str) -> bool {
+        self.modules.iter().any(|module| module.0 == name)
+            || self.index().is_some_and(|index| index.get_bytes(name).is_some())
+    }
 }
 
 impl Core {
@@ -32,8 +37,7 @@ impl Core {
     pub(super) fn has_library(&self, name: ModuleName) -> bool {
         let text = name.0.as_str();
         name == ModuleName::core()
-            || self.declaration(text).is_some()
-            || self.stored_library(text).is_some()
+            || self.languages.iter().any(|language| language.has_library(text))
             || self.loader.borrow().library_files.contains_key(&name)
             || Group::named(text).is_some()
     }

@@ -7,11 +7,12 @@ mod read;
 mod resolve;
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use graph::Graph;
 pub(crate) use read::{Reader, S_EXP};
 use rustc_hash::FxHashMap;
-use wb_expander::{Expander, ModuleKind, ModuleName, Result};
+use wb_expander::{Expander, Module, ModuleKind, ModuleName, Result};
 use wb_syntax::{Diagnostic, Source, Span, Syntax};
 
 use crate::cache::{Dependency, Fingerprint};
@@ -123,7 +124,12 @@ impl Core {
                     || !dependencies.iter().all(unchanged))
         });
         let changed: Vec<_> = changed.map(|(name, _)| name).collect();
-        let stale = self.loader.borrow_mut().graph.remove_with_importers(&changed);
+        self.forget_modules(expander, &changed);
+    }
+
+    /// Forgets these modules and all that import them.
+    pub fn forget_modules(&self, expander: &mut Expander, names: &[ModuleName]) {
+        let stale = self.loader.borrow_mut().graph.remove_with_importers(names);
         stale.iter().for_each(|&name| expander.forget(name));
         self.running.borrow().forget(|name| stale.contains(&name.root()));
     }
@@ -157,14 +163,16 @@ impl Core {
 
     fn load_source(&self, expander: &mut Expander, name: ModuleName) -> Result<()> {
         let source = self.source_of(name)?;
-        let dependencies = match self.restore_cached(expander, name, &source) {
+        let editor = self.editor.get();
+        let cached = editor.map_or_else(|| self.restore_cached(expander, name, &source), |_| None);
+        let dependencies = match cached {
             Some(dependencies) => dependencies,
             None => {
                 let first_warning = expander.warnings().len();
-                let (result, observed) = self.observing(|| {
-                    let module = self.module_source(expander, name, &source)?;
-                    expander.expand_module(module)
-                });
+                let (result, observed) = match editor {
+                    Some(editor) => editor.expand(self, expander, name, &source),
+                    None => self.observing(|| self.expand_source(expander, name, &source)),
+                };
                 let module = result?;
                 if module.kind == ModuleKind::Library {
                     self.loader
@@ -178,6 +186,11 @@ impl Core {
         };
         self.loader.borrow_mut().graph.insert(name, dependencies);
         Ok(())
+    }
+
+    pub fn expand_source(&self, expander: &mut Expander, name: ModuleName, source: &Source) -> Result<Rc<Module>> {
+        let module = self.module_source(expander, name, source)?;
+        expander.expand_module(module)
     }
 
     /// The expansion of the module `name`, for people to read.

@@ -37,14 +37,15 @@ pub(crate) enum Reader<'a> {
 /// The name of [`Reader::SExp`] on a `#lang` line.
 pub(crate) const S_EXP: &str = "s-exp";
 
-impl Core {
-    pub(super) fn module_source(
-        &self,
+impl Read {
+    /// The module that it is the body of, unless it has errors.
+    pub fn into_module(
+        self,
         expander: &mut Expander,
         name: ModuleName,
         source: &Source,
     ) -> Result<ModuleSource> {
-        let Read { parse, language, is_module_form } = self.read(expander, name, source)?;
+        let Read { parse, language, is_module_form } = self;
         let (errors, warnings): (Vec<_>, Vec<_>) =
             parse.diagnostics.into_iter().partition(Diagnostic::is_error);
         Diagnostic::together(errors).map_or(Ok(()), Err)?;
@@ -62,6 +63,12 @@ impl Core {
             (ModuleKind::Program, Some(source.clone()))
         };
         Ok(ModuleSource { name, kind, text, language: Some(language), body, natives: Vec::new() })
+    }
+}
+
+impl Core {
+    pub(super) fn module_source(&self, expander: &mut Expander, name: ModuleName, source: &Source) -> Result<ModuleSource> {
+        self.read(expander, name, source)?.into_module(expander, name, source)
     }
 
     pub fn read(&self, expander: &mut Expander, name: ModuleName, source: &Source) -> Result<Read> {

@@ -15,6 +15,7 @@ use super::readtable::{CURRENT, Readtable, SpecialComment};
 use super::window::Window;
 use super::{language, parameters};
 use crate::bridge::{self, Stx, WithRuntime};
+use crate::editor::TokenRecord;
 
 /// What reading gives.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,16 +67,19 @@ impl Request {
     }
 
     pub fn read(&self, expander: &mut Expander) -> Result<Finish> {
-        let (window, known) = expander.enter(|cx| {
+        let (window, known, is_lenient) = expander.enter(|cx| {
             let port = self.port(cx);
+            let record = TokenRecord::of(cx, port.source());
+            record.iter().filter(|_| self.table.is_none()).for_each(|it| it.read_s_expression());
             let known = port.source().filter(|_| cx.is_equal(port.name(), self.source.get(cx)));
-            (Window::new(port, self.first_character), known)
+            (Window::new(port, self.first_character), known, record.is_some_and(TokenRecord::is_lenient))
         });
         let input = Session {
             request: self,
             expander,
             window,
             known,
+            is_lenient,
             failure: None,
             labels: FxHashMap::default(),
         };
@@ -157,6 +161,8 @@ struct Session<'a> {
     window: Window,
     /// The source whose true spans the port's offsets are.
     known: Option<SourceId>,
+    /// Whether to read on past errors, for an editor.
+    is_lenient: bool,
     /// What went wrong while the port was asked for more.
     failure: Option<Diagnostic>,
     /// The placeholder for each `#0=`.
@@ -234,7 +240,7 @@ impl sexp::Input for Session<'_> {
     }
 
     fn report(&mut self, fault: Fault, error: Diagnostic) -> std::result::Result<(), Stop> {
-        Err(Stop::Refused(fault, error))
+        if self.is_lenient { Ok(()) } else { Err(Stop::Refused(fault, error)) }
     }
 
     #[inline]

@@ -50,7 +50,7 @@ impl Expander {
                 "duplicate argument name",
             )?;
             if this.is_taking_notes() {
-                formals.identifiers().for_each(|id| this.note_bound(&id, Role::Parameter));
+                formals.identifiers().for_each(|id| _ = this.note_bound(&id, Role::Parameter));
             }
             let body = this.scoped_body(clause, at + 1, scopes, None)?;
             Ok(Clause { parameters, rest: rest.is_some(), body })

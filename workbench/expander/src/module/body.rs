@@ -251,7 +251,7 @@ impl Expander {
                 if self.is_taking_notes()
                     && matches!(self.frame.emitter.unit.nodes[value].expr, Expr::Lambda(..))
                 {
-                    ids.items().for_each(|id| self.note_bound(&id, Role::Function));
+                    ids.items().for_each(|id| _ = self.note_bound(&id, Role::Function));
                 }
                 let listed = self
                     .listed(value)

@@ -175,14 +175,12 @@ impl Expander {
     }
 
     fn whole_import(&mut self, path: &Syntax, shift: Option<Phase>) -> Result<Imports> {
+        let name = self.module_name(path).inspect(|&name| self.note_module(path, name));
         let module =
-            self.module_name(path).and_then(|name| self.module(name)).map_err(|mut error| {
+            name.and_then(|name| self.module(name)).map_err(|mut error| {
                 error.primary.span = error.primary.span.or(path.span());
                 error
             })?;
-        if self.is_taking_notes() {
-            self.note_module(path, module.name);
-        }
         Ok(Imports { module, shift, path: path.clone(), names: None })
     }
 

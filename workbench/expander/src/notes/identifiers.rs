@@ -6,19 +6,22 @@ use super::{Binder, Evidence, Referent, Role};
 use crate::{Binding, Expander, Global, ModuleName, Phase};
 
 impl Expander {
-    /// Notes that `id` is bound where it stands.
+    /// As [`Expander::note_binder`], for an identifier that may not be spelt as its place is.
     #[cold]
-    pub(crate) fn note_bound(&mut self, id: &Syntax, role: Role) {
-        if let (Some(name), Some((page, span))) = (id.symbol(), self.page_for(id.span())) {
-            page.notes.binders.push((Binder { span, name: Some(name) }, role));
-        }
+    pub fn note_bound(&mut self, id: &Syntax, role: Role) -> Binder {
+        let Some((page, span)) = self.page_for(id.span()) else { return Binder::default() };
+        let binder = Binder { span, name: id.symbol() };
+        page.notes.binders.push((binder, role));
+        binder
     }
 
     /// Notes a module-level definition, made by the form that expansion has reached.
     #[cold]
     pub(crate) fn note_defined(&mut self, id: &Syntax, global: Global) {
-        let binder = Binder { span: self.sources.place(id.span()), name: id.symbol() };
-        self.note_bound(id, if global.is_syntax { Role::Macro } else { Role::Variable });
+        // A name that a macro made up belongs to the use of that macro.
+        let span = self.page_for(id.span()).map(|(_, span)| span).unwrap_or(self.frame.place);
+        let role = if global.is_syntax { Role::Macro } else { Role::Variable };
+        let binder = self.note_bound(&id.clone().at(span), role);
         self.note_outline(binder, self.frame.place);
         if let Some(notebook) = self.notebook.as_mut().filter(|_| !global.in_library) {
             notebook.definitions.insert(global.variable, binder);

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use wb_ir::Variable;
-use wb_syntax::{Source, SourceId, Span, Symbol, Syntax};
+use wb_syntax::{Source, Span, Symbol, Syntax};
 
 use crate::{Expander, Global, ModuleName, Phase};
 
@@ -21,17 +21,22 @@ use crate::{Expander, Global, ModuleName, Phase};
 pub struct Notes {
     /// The file.
     pub source: Source,
-    /// The places that bind a name. A later note about a place refines the role in an earlier.
+    /// The places that bind a name. Of the roles noted for one, the greatest is the truest.
     pub binders: Vec<(Binder, Role)>,
     /// The places that refer to something.
     pub uses: Vec<Use>,
     /// The name of each definition that belongs in an outline, and all of that definition.
     pub outline: Vec<(Span, Span)>,
     /// What writes the text to show for a place.
-    pub hovers: Vec<(Span, Rc<dyn Fn() -> String>)>,
+    pub hovers: Vec<(Span, LazyText)>,
+    /// The uses of macros that a language expands by itself, and what writes their expansions.
+    pub expansions: Vec<(Span, LazyText)>,
     /// The names that could stand at the [cursor](Expander::set_cursor).
     pub completions: Vec<(Symbol, Referent)>,
 }
+
+/// Writes a text, if it is ever wanted.
+pub type LazyText = Rc<dyn Fn() -> String>;
 
 /// The place that binds a name. The default is no place, which is all that there is when no
 /// editor asks. It can be kept in a module's compile-time data.
@@ -43,17 +48,17 @@ pub struct Binder {
     pub name: Option<Symbol>,
 }
 
-/// What kind of thing a name stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What kind of thing a name stands for. The first few say less than the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     /// A value.
     Variable,
     /// A value that is known to be a function.
     Function,
-    /// A function's parameter, or a macro's pattern variable.
-    Parameter,
     /// Syntax.
     Macro,
+    /// A function's parameter, or a macro's pattern variable.
+    Parameter,
     /// A type.
     Type,
     /// One case of a variant type or an enumeration.
@@ -108,9 +113,8 @@ pub enum Evidence {
 pub(crate) struct Notebook {
     /// The files that are being expanded, each on behalf of the one before.
     open: Vec<Page>,
-    closed: Vec<Notes>,
     definitions: FxHashMap<Variable, Binder>,
-    cursor: Option<(SourceId, u32)>,
+    cursor: Option<Span>,
 }
 
 struct Page {
@@ -129,28 +133,20 @@ impl Expander {
         self.notebook.get_or_insert_default();
     }
 
-    /// Asks for [`Notes::completions`] at an offset of a text, or for none.
-    pub fn set_cursor(&mut self, cursor: Option<(SourceId, u32)>) {
+    /// Asks for [`Notes::completions`] at a place, or for none.
+    pub fn set_cursor(&mut self, cursor: Option<Span>) {
         self.notebook.iter_mut().for_each(|notebook| notebook.cursor = cursor);
     }
 
-    /// Does `work`, which expands `source`, and keeps notes on that if they are wanted.
-    pub fn noting<T>(&mut self, source: &Source, work: impl FnOnce(&mut Expander) -> T) -> T {
-        let Some(notebook) = &mut self.notebook else { return work(self) };
-        let (binders, uses, outline, hovers, completions) = Default::default();
-        let notes = Notes { source: source.clone(), binders, uses, outline, hovers, completions };
+    /// Does `work`, which expands `source`, and gives the notes on that if any are kept.
+    pub fn noting<T>(&mut self, source: &Source, work: impl FnOnce(&mut Expander) -> T) -> (T, Option<Notes>) {
+        let Some(notebook) = &mut self.notebook else { return (work(self), None) };
+        let (binders, uses, outline, hovers, expansions, completions) = Default::default();
+        let notes = Notes { source: source.clone(), binders, uses, outline, hovers, expansions, completions };
         notebook.open.push(Page { notes, quoted: Vec::new(), near_cursor: None });
         let result = work(self);
         self.finish_page();
-        if let Some(notebook) = &mut self.notebook {
-            notebook.closed.extend(notebook.open.pop().map(|page| page.notes));
-        }
-        result
-    }
-
-    /// Takes the notes on each file that has been expanded since the last call, importers last.
-    pub fn take_notes(&mut self) -> Vec<Notes> {
-        self.notebook.as_mut().map(|it| std::mem::take(&mut it.closed)).unwrap_or_default()
+        (result, self.notebook.as_mut().and_then(|it| it.open.pop()).map(|page| page.notes))
     }
 
     /// Whether an editor wants notes.
@@ -194,6 +190,14 @@ impl Expander {
         }
     }
 
+    /// Notes what the use of a macro or a quotation at `span` expands to, in the language's own
+    /// notation. The steps of ordinary macros need no note.
+    pub fn note_expansion(&mut self, span: Span, text: impl Fn() -> String + 'static) {
+        if let Some((page, span)) = self.page_for(span) {
+            page.notes.expansions.push((span, Rc::new(text)));
+        }
+    }
+
     /// Supplies the names that could stand at `span`, in place of those that the expander has in
     /// scope there. `names` runs only if they are wanted.
     pub fn offer_names(&mut self, span: Span, names: impl FnOnce() -> Vec<(Symbol, Role)>) {
@@ -206,9 +210,8 @@ impl Expander {
     }
 
     fn has_cursor(&self, span: Span) -> bool {
-        self.notebook.as_ref().and_then(|it| it.cursor).is_some_and(|(source, offset)| {
-            self.sources.place(span).contains(Span { source, start: offset, end: offset })
-        })
+        let cursor = self.notebook.as_ref().and_then(|notebook| notebook.cursor);
+        cursor.is_some_and(|cursor| self.sources.place(span).contains(cursor))
     }
 
     fn note(&mut self, span: Span, name: Option<Symbol>, referent: Referent, evidence: Evidence) {

@@ -2,10 +2,11 @@
 //!
 //! Each evaluates to a procedure that is a Rust macro, so a use of it runs no bytecode.
 
+use rustc_hash::FxHashMap;
 use workbench::pattern::{Classify, Rule};
 use workbench::runtime::{self, Value, primitives};
 use workbench::{
-    Context, Diagnostic, NativeMacro, Result, Rules, Syntax, syntax, syntax_case, syntax_let,
+    Context, Diagnostic, NativeMacro, Result, Role, Rules, Syntax, syntax, syntax_case, syntax_let,
 };
 
 use super::notation::{Answer, Recording, pack, unpack};
@@ -46,7 +47,24 @@ fn spec(cx: &mut Context, form: &Syntax, literals: &[Syntax], rules: &Syntax) ->
     let who = form.head().map_or_else(String::new, |head| head.to_string());
     let mut recording = Recording::default();
     compile(&who, rules, &mut |id| recording.record(id, Answer::in_pattern(cx, literals, id)))?;
+    if cx.is_taking_notes() {
+        rules.items().for_each(|rule| note_variables(cx, literals, &rule));
+    }
     Ok(syntax!("(quote-syntax ($roles . $rules))", roles = pack(&recording)))
+}
+
+/// Tells an editor of a rule's pattern variables, which the expander never sees bound.
+fn note_variables(cx: &mut Context, literals: &[Syntax], rule: &Syntax) {
+    let Some([pattern, template]) = rule.array() else { return };
+    let mut binders = FxHashMap::default();
+    for id in pattern.identifiers() {
+        if matches!(Answer::in_pattern(cx, literals, &id), Answer::Plain | Answer::Splice | Answer::Choice) {
+            binders.insert((id.symbol(), id.scopes()), cx.note_bound(&id, Role::Parameter));
+        }
+    }
+    for id in template.identifiers() {
+        cx.note_use(id.span(), binders.get(&(id.symbol(), id.scopes())).copied().unwrap_or_default());
+    }
 }
 
 fn compile(who: &str, rules: &Syntax, classify: &mut Classify<'_>) -> Result<Rules> {

@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 use workbench::pattern::Capture;
 use workbench::runtime::{self, Cx, Native, Step, Value, primitives};
-use workbench::{Context, Diagnostic, NativeMacro, Result, Syntax, deep, syntax, syntax_let};
+use workbench::{Context, Diagnostic, NativeMacro, Result, Role, Syntax, deep, syntax, syntax_let};
 
 use super::notation::{data_as, pack, unpack};
 use crate::identifiers::error_at;
@@ -37,6 +37,7 @@ pub struct Binders {
 
 impl Binders {
     pub fn push(&mut self, cx: &mut Context, name: &Syntax, contents: Contents) {
+        cx.note_bound(name, Role::Parameter);
         self.names.push(name.clone());
         self.storage.push(cx.temporary("capture"));
         self.contents.push(contents);

@@ -1,6 +1,6 @@
 //! `struct` and `define-struct`.
 
-use workbench::{Context, ContextKind, Diagnostic, Result, Syntax, deep, syntax, syntax_let};
+use workbench::{Context, ContextKind, Diagnostic, Result, Role, Syntax, deep, syntax, syntax_let};
 
 use super::info::{Field, StructInfo};
 use super::methods::attachment;
@@ -86,6 +86,8 @@ impl<'a> Definition<'a> {
             return Err(Diagnostic::in_form(self.form, "not allowed in an expression context"));
         }
         let (mut info, parent_type) = self.info(cx)?;
+        cx.note_binder(self.name.span(), Role::Type);
+        self.fields.iter().for_each(|field| _ = cx.note_binder(field.name.span(), Role::Field));
         let own_name = [self.name.clone()];
         let static_names = match &self.options.name {
             _ if self.options.omit_syntaxes => Vec::new(),
