@@ -1,5 +1,10 @@
 //! The cache is never stale, and whatever happens to it costs only time.
 
+use std::iter::once_with;
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::Instant;
+
 use crate::shell::Shell;
 
 /// A shell with these files, each after a `#lang racket/base` line.
@@ -160,4 +165,48 @@ fn runs_at_once_agree() {
         project(&[("a.rkt", r#"(require "b.rkt") n"#), ("b.rkt", "(provide n) (define n 7)")]);
     prints(&shell, "for i in $(seq 16); do wb a.rkt & done | sort | uniq -c | xargs", "16 7\n");
     assert_eq!(entries(&shell).len(), 2);
+}
+
+/// A chain of modules, each with a macro that adds its own number to the next one's.
+fn chain(shell: &Shell, numbers: &[u32]) -> String {
+    for (at, number) in numbers.iter().enumerate() {
+        let next = match at + 1 < numbers.len() {
+            true => format!("(require (prefix-in next- \"{}.rkt\"))", at + 1),
+            false => "(define (next-sum) 0)".to_owned(),
+        };
+        let sum = format!("(provide sum) (define-syntax-rule (sum) (+ {number} (next-sum)))");
+        shell.write(&format!("{at}.rkt"), format!("#lang racket/base {next} {sum} (module+ main (sum))"));
+    }
+    format!("{}\n", numbers.iter().sum::<u32>())
+}
+
+#[test]
+fn runs_that_are_killed_at_any_moment_leave_nothing_wrong() {
+    let (shell, mut rng) = (Shell::new(), fastrand::Rng::with_seed(8));
+    let start = || {
+        let mut wb = Command::new(crate::WB);
+        wb.arg("0.rkt").current_dir(shell.home()).env("WB_CACHE_DIR", shell.home().join("cache"));
+        wb.stdout(Stdio::piped()).spawn().unwrap()
+    };
+    let mut numbers = [0; 12];
+    chain(&shell, &numbers);
+    let began = Instant::now();
+    start().wait().unwrap();
+    let cold = began.elapsed();
+    for _ in 0..12 {
+        numbers[rng.usize(..numbers.len())] = rng.u32(..1000);
+        let expected = chain(&shell, &numbers);
+        let mut runs: Vec<_> = (0..16).map(|_| start()).collect();
+        for run in &mut runs[..12] {
+            sleep(cold.mul_f64(rng.f64() / 4.0));
+            run.kill().unwrap();
+        }
+        let ended = runs.into_iter().map(|run| run.wait_with_output().unwrap());
+        let outputs: Vec<_> = ended.chain(once_with(|| start().wait_with_output().unwrap())).collect();
+        for (at, output) in outputs.iter().enumerate() {
+            if at >= 12 || output.status.code().is_some() {
+                assert_eq!(String::from_utf8_lossy(&output.stdout), expected);
+            }
+        }
+    }
 }

@@ -13,7 +13,7 @@ struct World {
 impl World {
     fn new(more: impl IntoIterator<Item = Language>) -> World {
         let host = Rc::new(MemoryHost::default());
-        let options = Options { host: host.clone(), ..Options::default() };
+        let options = Options { host: host.clone(), roots: vec!["/".into()], ..Options::default() };
         World { host, engine: Engine::new(wb::languages().into_iter().chain(more), options) }
     }
 

@@ -5,6 +5,7 @@ mod cli;
 mod confinement;
 mod conformance;
 mod docs;
+mod embedding;
 mod engine;
 mod ml_matching;
 mod names;

@@ -9,6 +9,7 @@ mod part;
 pub mod regexp;
 mod span;
 mod symbol;
+mod symbol_map;
 pub mod written;
 
 pub use atom::{Atom, Opaque};
@@ -17,3 +18,4 @@ pub use part::{Equivalence, Part, Shape};
 pub use regexp::RegexpLiteral;
 pub use span::{SourceId, Span};
 pub use symbol::Symbol;
+pub use symbol_map::SymbolMap;

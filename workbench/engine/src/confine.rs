@@ -9,6 +9,8 @@ use std::time::{Duration, SystemTime};
 
 use wb_runtime::host::{Change, File, FileKind, Host, Metadata, Stream, WriteMode};
 
+use crate::embed::Captured;
+
 /// What programs and their macros may do besides computing and printing. By default, nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Grants {
@@ -18,6 +20,8 @@ pub struct Grants {
     pub environment: bool,
     /// Whether they can read standard input.
     pub input: bool,
+    /// Whether they can end their run with `exit`. That never ends the process.
+    pub exit: bool,
 }
 
 /// What programs may do with files.
@@ -26,7 +30,8 @@ pub struct Grants {
 /// with symbolic links resolved. Short of [`Files::All`], modules too must be beneath it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Files {
-    /// Nothing.
+    /// Nothing. They can import only the modules that the host has pointed to: those beneath
+    /// the collection roots, and beneath the directory of a [`Program::File`](crate::Program).
     #[default]
     None,
     /// Read what is beneath the project.
@@ -37,19 +42,21 @@ pub enum Files {
 
 impl Grants {
     /// All that the host can do.
-    pub const ALL: Grants = Grants { files: Files::All, environment: true, input: true };
+    pub const ALL: Grants = Grants { files: Files::All, environment: true, input: true, exit: true };
 }
 
 /// A host that refuses what has not been granted.
 pub(crate) struct Confined {
     host: Rc<dyn Host>,
-    grants: Grants,
+    pub grants: Grants,
     project: RefCell<Vec<PathBuf>>,
+    /// What has been printed, while the host is not to see it.
+    pub captured: RefCell<Option<Captured>>,
 }
 
 impl Confined {
     pub fn new(host: Rc<dyn Host>, grants: Grants) -> Confined {
-        Confined { host, grants, project: RefCell::default() }
+        Confined { host, grants, project: RefCell::default(), captured: RefCell::default() }
     }
 
     pub fn set_project<'a>(&self, directories: impl Iterator<Item = &'a PathBuf>) {
@@ -63,6 +70,9 @@ impl Confined {
         let is_inside = |path: PathBuf| self.project.borrow().iter().any(|it| path.starts_with(it));
         match self.grants.files == Files::All || self.resolved(path).is_some_and(is_inside) {
             true => Ok(()),
+            false if self.grants.files == Files::None => {
+                Err(denied("it is outside the directories that this program has been granted"))
+            }
             false => Err(denied("it is outside the project, which `-S DIR` extends")),
         }
     }
@@ -134,11 +144,14 @@ impl Host for Confined {
     }
 
     fn print(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        if let Some(captured) = &mut *self.captured.borrow_mut() {
+            return captured.append(stream, bytes);
+        }
         self.host.print(stream, bytes)
     }
 
     fn is_terminal(&self, stream: Stream) -> bool {
-        self.host.is_terminal(stream)
+        self.captured.borrow().is_none() && self.host.is_terminal(stream)
     }
 
     fn directory(&self) -> PathBuf {
@@ -163,5 +176,12 @@ impl Host for Confined {
 
     fn seed(&self) -> u64 {
         self.host.seed()
+    }
+
+    fn permit_exit(&self) -> io::Result<()> {
+        match self.grants.exit {
+            true => self.host.permit_exit(),
+            false => Err(denied("this program has not been granted the right to exit")),
+        }
     }
 }

@@ -15,8 +15,8 @@ use crate::{Grants, Language};
 /// Reads, expands and runs modules. It belongs to one thread, and shares nothing with another.
 pub struct Engine {
     expander: Expander,
-    core: Rc<Core>,
-    scopes: ScopeTable,
+    pub(crate) core: Rc<Core>,
+    pub(crate) scopes: Box<ScopeTable>,
 }
 
 /// How an [`Engine`] meets the world.
@@ -90,10 +90,10 @@ impl Engine {
     /// An engine for these languages. None of them costs anything until a program uses it.
     pub fn new(languages: impl IntoIterator<Item = Language>, options: Options) -> Engine {
         let core = Core::new(languages.into_iter().collect(), options);
-        let mut scopes = ScopeTable::default();
-        scopes.swap_with_current();
+        let mut scopes = Box::default();
+        let current = ScopeTable::make_current(&mut scopes);
         let expander = Expander::new(core.clone(), Rc::clone(&core.sources));
-        scopes.swap_with_current();
+        drop(current);
         Engine { expander, core, scopes }
     }
 
@@ -164,17 +164,7 @@ impl Engine {
         self.work(|core, expander| {
             let name =
                 core.resolve_path(&ModulePath::Library(library.to_owned()), ModuleName::core())?;
-            let module = expander.module(name)?;
-            let at_run_time =
-                |name: &_| module.export(*name).iter().any(|export| export.phase == 0);
-            let mut names: Vec<_> = module
-                .export_names()
-                .into_iter()
-                .filter(at_run_time)
-                .map(|it| it.as_str())
-                .collect();
-            names.sort_unstable();
-            Ok(names)
+            Ok(crate::embed::names_at_run_time(&*expander.module(name)?))
         })
     }
 
@@ -195,12 +185,13 @@ impl Engine {
         &mut self,
         work: impl FnOnce(&Core, &mut Expander) -> crate::Result<T>,
     ) -> Result<T, Errors> {
-        self.scopes.swap_with_current();
+        let current = ScopeTable::make_current(&mut self.scopes);
         let result = work(&self.core, &mut self.expander);
         let flushed = self.core.flush();
         self.core.cache.iter().for_each(Cache::finish);
-        self.scopes.swap_with_current();
+        drop(current);
         result.and_then(|value| flushed.map(|()| value)).map_err(|mut error| {
+            self.core.recover();
             let others = std::mem::take(&mut error.others);
             Errors([error].iter().chain(&others).map(|error| self.report(error)).collect())
         })

@@ -7,8 +7,10 @@
 pub mod bridge;
 mod cache;
 mod confine;
+mod convert;
 mod driver;
 pub mod editor;
+mod embed;
 mod engine;
 pub mod image;
 mod language;
@@ -19,10 +21,10 @@ mod session;
 mod steps;
 
 pub use confine::{Files, Grants};
+pub use convert::{Arguments, Budget, FromValue, IntoValue, Procedure, Serde, Value};
+pub use embed::{Exports, Printed};
 pub use engine::{Engine, Errors, Options, Program};
-pub use language::{
-    Argument, IntoFunction, IntoMacro, Language, Module, PhraseEnd, Returned, Value, View,
-};
+pub use language::{Argument, IntoFunction, IntoMacro, Language, Module, PhraseEnd, View};
 pub use session::Session;
 pub use steps::{Excerpt, Expansion, MacroStep, Name, Selection};
 pub use wb_expander::{

@@ -36,6 +36,8 @@ pub(crate) struct Core {
     pub request: Cell<Request>,
     /// Multiple values or arguments on their way.
     pub values: RefCell<Vec<Word>>,
+    /// Whether a port may hold output that [`flush_all`](crate::port::flush_all) would send.
+    pub has_output: Cell<bool>,
     states: RefCell<Vec<Rc<dyn Any>>>,
 }
 

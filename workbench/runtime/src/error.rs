@@ -122,6 +122,12 @@ impl Error {
         Error(Box::new(Fault::End(outcome)))
     }
 
+    /// How the run ends, for an error that no handler sees.
+    pub(crate) fn into_outcome(self) -> Outcome {
+        let Fault::End(outcome) = *self.0 else { unreachable!("the error is fatal") };
+        outcome
+    }
+
     /// Has the machine call `thunk`, and then the failed primitive with the same arguments.
     pub fn retry_after<'v>(cx: Cx<'v>, thunk: Value<'v>) -> Error {
         Error(Box::new(Fault::Retry(cx.root(thunk))))

@@ -33,6 +33,7 @@ pub use define::{
 };
 pub use error::{Error, Exn, Result};
 pub use heap::Root;
+pub use machine::Call;
 pub use table::{Entry, Retention, Table};
 pub use value::{
     Array, Boxed, Bytes, Callable, Element, FlVector, FxVector, Handle, Instance, Items, Keyword,

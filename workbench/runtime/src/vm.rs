@@ -17,7 +17,7 @@ use crate::define::Request;
 use crate::error::Fault;
 use crate::heap::Signals;
 use crate::machine::Runs;
-use crate::{Arity, Cx, Error, Result, Root, Slot, Step, Value};
+use crate::{Arity, Call, Cx, Error, Result, Root, Slot, Step, Value};
 
 /// A heap and an interpreter.
 #[derive(Default)]
@@ -126,6 +126,23 @@ impl Vm {
     pub fn start(&mut self, first: impl for<'v> FnOnce(Cx<'v>) -> Result<Step<'v>>) -> Outcome {
         // SAFETY: `&mut self` shows that no value is held, and `runs` is this core's own.
         unsafe { self.runs.start(Cx::new(&self.core), first) }
+    }
+
+    /// Calls the procedure that `prepare` gives, with the arguments that it pushes, and hands a
+    /// single result to `finish`. That is much quicker than [`Vm::start`], but it may give any
+    /// outcome instead: [`Outcome::Done`] is for any other number of results.
+    ///
+    /// # Panics
+    /// If a run is waiting.
+    #[inline]
+    pub fn call<T>(
+        &mut self,
+        prepare: impl for<'v> FnOnce(Cx<'v>, &mut Call<'v>) -> Result<Value<'v>>,
+        finish: impl for<'v> FnOnce(Cx<'v>, Value<'v>) -> T,
+    ) -> std::result::Result<T, Outcome> {
+        let cx = Cx::new(&self.core);
+        // SAFETY: as for `start`. The result is newer than any collection.
+        unsafe { self.runs.call(cx, prepare) }.map(|result| finish(cx, result))
     }
 
     /// Resumes the innermost run that waits.

@@ -185,7 +185,8 @@ impl<'c, 's> Specification<'c, 's> {
         let is_operation = OPERATIONS.split(' ').any(|it| name.symbol() == Some(it.into()));
         if is_operation || self.members.iter().any(|known| known.symbol() == name.symbol()) {
             self.redefined(&name);
-            return Ok(Syntax::identifier(workbench::Symbol::uninterned("redefined")));
+            let serial = self.cursor.diagnostics.len() as u32;
+            return Ok(Syntax::identifier(workbench::Symbol::uninterned("redefined", serial)));
         }
         self.members.push(name.clone());
         Ok(name)

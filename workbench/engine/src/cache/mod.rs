@@ -107,12 +107,13 @@ impl Core {
         (dependencies, is_checkable)
     }
 
-    /// A module that is written in Rust can still import files.
-    pub fn fingerprint_library(&self, name: ModuleName, mut observed: Observed) {
+    /// A module that is written in Rust can still import files. One that the host has added has
+    /// an `outline`, since another engine of this executable may have added a different one.
+    pub fn fingerprint_library(&self, name: ModuleName, outline: &str, mut observed: Observed) {
         observed.dependencies.retain(|it| !matches!(it, Dependency::Module(import, _) if self.fingerprint_of(*import) == Some(Fingerprint::default())));
-        if !observed.dependencies.is_empty() {
+        if !(observed.dependencies.is_empty() && outline.is_empty()) {
             let (dependencies, is_checkable) = self.settled(name, observed);
-            let made_from = postcard::to_allocvec(&dependencies)
+            let made_from = postcard::to_allocvec(&(outline, dependencies))
                 .ok()
                 .filter(|_| is_checkable)
                 .map(|it| fingerprint(&it));

@@ -169,4 +169,8 @@ impl Host for Watcher {
         self.has_seed.set(true);
         self.host.seed()
     }
+
+    fn permit_exit(&self) -> io::Result<()> {
+        self.unrepeatable().permit_exit()
+    }
 }

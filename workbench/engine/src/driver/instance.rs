@@ -151,6 +151,15 @@ impl Core {
         definition.inspect_err(|_| self.vm.borrow().enter(|cx| cx.make_lazy(slot)))
     }
 
+    /// Lets each library variable whose definition was cut short be defined again.
+    pub fn rearm_libraries(&self) {
+        self.vm.borrow().enter(|cx| {
+            let lazy = self.lazy.borrow();
+            let unset = lazy.keys().filter(|&&slot| cx.slot_value(slot).is_none());
+            unset.for_each(|&slot| cx.make_lazy(slot));
+        });
+    }
+
     /// The step that defines a variable whose module leaves that until it is needed.
     fn definition(
         &self,
@@ -159,9 +168,12 @@ impl Core {
         shift: Phase,
     ) -> Result<Reply> {
         let module = expander.module(ModuleName(variable.module))?;
-        if let Some(native) = self.natives.borrow().get(&variable) {
-            self.vm.borrow().enter(|cx| cx.define(self.slot(cx, variable, shift), native(cx)));
-            return Ok(reply(|_| Ok(Value::VOID.into())));
+        if let Some(native) = self.natives.borrow().get(&variable).cloned() {
+            let slot = self.vm.borrow().enter(|cx| self.slot(cx, variable, shift));
+            return Ok(reply(move |cx| {
+                cx.define(slot, native(cx).inspect_err(|_| cx.make_lazy(slot))?);
+                Ok(Value::VOID.into())
+            }));
         }
         let number = module.definition(variable).ok_or_else(|| undefined(variable))?;
         Ok(self.link(&expander.code(&module, number), shift))

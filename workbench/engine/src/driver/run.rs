@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use wb_expander::{Expander, ModuleName, Result};
 use wb_runtime::{Cx, Error, Outcome, Step, Value, port, primitives};
-use wb_syntax::Span;
+use wb_syntax::{Diagnostic, Span};
 
-use super::Core;
+use super::{Core, Instances};
 use crate::bridge;
 
 impl Core {
@@ -16,7 +16,12 @@ impl Core {
         expander: &mut Expander,
         first: impl for<'v> FnOnce(Cx<'v>) -> wb_runtime::Result<Step<'v>>,
     ) -> Result<()> {
-        let mut outcome = self.vm.borrow_mut().start(first);
+        let outcome = self.vm.borrow_mut().start(first);
+        self.serve(expander, outcome)
+    }
+
+    /// Takes a run from its first outcome to its end.
+    pub fn serve(&self, expander: &mut Expander, mut outcome: Outcome) -> Result<()> {
         loop {
             let reply = match outcome {
                 Outcome::Done => return Ok(()),
@@ -59,14 +64,33 @@ impl Core {
         let names = [module.submodule("configure-runtime"), module, module.submodule("main")];
         let declared: Vec<_> =
             names.into_iter().filter(|&name| expander.declared(name).is_some()).collect();
-        let running = Rc::clone(&self.running.borrow());
-        let result = self.within(running, || {
+        let (result, _) = self.afresh(|| {
             declared.into_iter().try_for_each(|name| self.run_module(expander, name, 0, 0))
         });
         let result = result.and(self.flush());
-        self.current.replace(Rc::default());
-        self.running.replace(Rc::clone(&self.current.borrow()));
         self.exit.take().map_or(result.map(|()| 0), Ok)
+    }
+
+    /// Does `work` as a program of its own, and gives the instances that it has made too.
+    pub fn afresh<T>(&self, work: impl FnOnce() -> T) -> (T, Rc<Instances>) {
+        let running = Rc::clone(&self.running.borrow());
+        let result = self.within(running, work);
+        self.current.replace(Rc::default());
+        (result, self.running.replace(Rc::clone(&self.current.borrow())))
+    }
+
+    /// Does `work` for a host that expects a value, to whom an `exit` is a failure.
+    pub fn without_exit<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.exit.set(None);
+        let result = work();
+        let Some(status) = self.exit.take() else { return result };
+        Err(Diagnostic::error(Span::NONE, format!("the program exited with status {status}")))
+    }
+
+    /// Undoes what a failure has left half done, so that the engine can go on.
+    pub fn recover(&self) {
+        self.rearm_libraries();
+        self.loader.borrow_mut().forget_failures();
     }
 
     /// Writes out what programs have printed.
@@ -75,7 +99,7 @@ impl Core {
             self.vm.borrow_mut().start(|cx| port::flush_all(cx).map(|()| Value::VOID.into()));
         match outcome {
             Outcome::Failed(failure) => {
-                Err(wb_syntax::Diagnostic::error(Span::NONE, failure.message))
+                Err(Diagnostic::error(Span::NONE, failure.message))
             }
             // Whoever was reading has gone, and there is nobody to tell.
             _ => Ok(()),

@@ -6,7 +6,8 @@ mod module;
 use std::any::Any;
 use std::rc::Rc;
 
-pub use function::{Argument, IntoFunction, Returned, Value};
+pub(crate) use function::guarded;
+pub use function::{Argument, IntoFunction};
 pub(crate) use module::Definition;
 pub use module::{IntoMacro, Module};
 use wb_syntax::{Parse, Source, sexp};

@@ -1,5 +1,8 @@
 //! Declares a module from Rust.
 
+use std::mem::discriminant;
+use std::rc::Rc;
+
 use wb_expander::{
     Expander, ModuleKind, ModuleName, ModuleSource, NativeItem, NativeMacro, Provision, Result,
 };
@@ -7,9 +10,10 @@ use wb_runtime::{Cx, Primitive};
 use wb_syntax::{Rules, Symbol, Syntax};
 
 use super::IntoFunction;
+use crate::IntoValue;
 
 /// Makes the value of a variable when a program first refers to it.
-pub(crate) type Definition = Box<dyn for<'v> Fn(Cx<'v>) -> wb_runtime::Value<'v>>;
+pub(crate) type Definition = Rc<dyn for<'v> Fn(Cx<'v>) -> wb_runtime::Result<wb_runtime::Value<'v>>>;
 
 /// A module that is being declared.
 ///
@@ -51,6 +55,12 @@ impl<F: Fn(&mut Expander, &Syntax) -> Result<Syntax> + 'static> IntoMacro for F 
 }
 
 impl Module {
+    pub(crate) fn declared_by(declare: impl FnOnce(&mut Module)) -> Module {
+        let mut module = Module::default();
+        wb_syntax::introducing(wb_syntax::ScopeSet::EMPTY, || declare(&mut module));
+        module
+    }
+
     /// Imports all that a library exports, such as `racket/base`.
     pub fn import(&mut self, library: &str) {
         self.imports.push(Syntax::identifier(library));
@@ -87,7 +97,7 @@ impl Module {
     /// an `Err` that it returns is raised at the call.
     pub fn export_function<Signature>(
         &mut self,
-        name: &'static str,
+        name: &str,
         function: impl IntoFunction<Signature>,
     ) {
         self.variable(name, function.into_definition(name), Provision::Exported);
@@ -96,10 +106,15 @@ impl Module {
     /// Defines a procedure for this module's templates.
     pub fn define_function<Signature>(
         &mut self,
-        name: &'static str,
+        name: &str,
         function: impl IntoFunction<Signature>,
     ) {
         self.variable(name, function.into_definition(name), Provision::Private);
+    }
+
+    /// Defines and exports a constant.
+    pub fn export_value(&mut self, name: &str, value: impl IntoValue + Clone + 'static) {
+        self.variable(name, Rc::new(move |cx| value.clone().into_value(cx)), Provision::Exported);
     }
 
     /// Defines and exports a table of [`primitives!`](wb_runtime::primitives!), which work on the heap.
@@ -114,7 +129,7 @@ impl Module {
 
     fn primitives(&mut self, table: &'static [Primitive], provision: Provision) {
         for primitive in table {
-            self.variable(primitive.name, Box::new(|cx| primitive.value(cx)), provision);
+            self.variable(primitive.name, Rc::new(|cx| Ok(primitive.value(cx))), provision);
         }
     }
 
@@ -139,6 +154,16 @@ impl Module {
     pub fn export_all_from(&mut self, library: &str) {
         self.import(library);
         self.exports.push(Syntax::list(["all-from-out", library].map(Syntax::identifier)));
+    }
+
+    /// What it defines and exports, as far as that has a written form.
+    pub(crate) fn outline(&self) -> String {
+        let natives = self.natives.iter().map(|(name, item, provision)| {
+            let kind = (discriminant(item), discriminant(provision));
+            format!("{name:?} {kind:?}\n")
+        });
+        let forms = self.imports.iter().chain(&self.exports).chain(&self.forms);
+        natives.chain(forms.map(|form| format!("{form}\n"))).collect()
     }
 
     pub(crate) fn into_source(

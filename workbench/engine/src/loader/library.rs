@@ -39,12 +39,13 @@ impl Core {
         name == ModuleName::core()
             || self.languages.iter().any(|language| language.has_library(text))
             || self.loader.borrow().library_files.contains_key(&name)
+            || self.loader.borrow().added.contains(&name)
             || Group::named(text).is_some()
     }
 
     /// The libraries that programs are meant to use.
     pub fn library_names(&self) -> Vec<String> {
-        let mut names = Vec::new();
+        let mut names: Vec<_> = self.loader.borrow().added.iter().map(|it| it.0.to_string()).collect();
         for language in &self.languages {
             names.extend(language.modules.iter().map(|module| module.0.to_owned()));
             names.extend(language.index().iter().flat_map(Index::names).map(str::to_owned));
@@ -54,20 +55,46 @@ impl Core {
         names
     }
 
+    /// Declares a library that the executable's identity does not account for.
+    pub fn add_library(&self, expander: &mut Expander, name: &str, module: Module) -> Result<()> {
+        let refuse = |reason| Err(Diagnostic::error(Span::NONE, format!("`{name}` {reason}")));
+        let is_word = |word: &str| {
+            let is_letter = |c: char| c.is_ascii_alphanumeric() || "-+_".contains(c);
+            !word.is_empty() && word.chars().all(is_letter)
+        };
+        if !name.split('/').all(is_word) {
+            return refuse("cannot name a library: use letters, digits and `-+_`, with `/` between");
+        }
+        if self.has_library(ModuleName::new(name)) {
+            return refuse("is a library already");
+        }
+        let (name, outline) = (ModuleName::new(name), module.outline());
+        self.declare_library(expander, name, module, &outline)?;
+        self.loader.borrow_mut().added.push(name);
+        Ok(())
+    }
+
+    fn declare_library(
+        &self,
+        expander: &mut Expander,
+        name: ModuleName,
+        module: Module,
+        outline: &str,
+    ) -> Result<()> {
+        let (result, observed) = self.watcher.observe(|| {
+            let (source, definitions) = module.into_source(name, expander);
+            let variable = |written| Variable { module: name.0, name: written, phase: 0 };
+            self.natives
+                .borrow_mut()
+                .extend(definitions.into_iter().map(|(written, make)| (variable(written), make)));
+            expander.expand_module(source)
+        });
+        result.map(|_| self.fingerprint_library(name, outline, observed))
+    }
+
     pub(super) fn load_library(&self, expander: &mut Expander, name: ModuleName) -> Result<()> {
         if let Some(declare) = self.declaration(name.0.as_str()) {
-            let mut module = Module::default();
-            wb_syntax::introducing(wb_syntax::ScopeSet::EMPTY, || declare(&mut module));
-            let (result, observed) = self.watcher.observe(|| {
-                let (source, definitions) = module.into_source(name, expander);
-                let variable = |written| Variable { module: name.0, name: written, phase: 0 };
-                self.natives.borrow_mut().extend(
-                    definitions.into_iter().map(|(written, make)| (variable(written), make)),
-                );
-                expander.expand_module(source)
-            });
-            result?;
-            self.fingerprint_library(name, observed);
+            self.declare_library(expander, name, Module::declared_by(&**declare), "")?;
         } else if let Some(bytes) = self.stored_library(name.0.as_str()) {
             expander.restore(bytes);
         } else {

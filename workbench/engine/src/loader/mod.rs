@@ -17,7 +17,7 @@ use wb_syntax::{Diagnostic, Source, Span, Syntax};
 
 use crate::cache::{Dependency, Fingerprint};
 use crate::driver::Core;
-use crate::{Options, Program};
+use crate::{Files, Options, Program};
 
 /// How the message starts when a module is not there.
 pub(crate) const MISSING_MODULE: &str = "cannot open module file";
@@ -26,7 +26,7 @@ pub(crate) const MISSING_MODULE: &str = "cannot open module file";
 const LONGEST_SOURCE: usize = 1 << 30;
 
 pub(crate) struct Loader {
-    /// The program's directory, once there is one, and then the other collection roots.
+    /// The program's directory, if it has one, and then the other collection roots.
     pub roots: Vec<PathBuf>,
     given_roots: usize,
     entry: Option<ModuleName>,
@@ -40,6 +40,8 @@ pub(crate) struct Loader {
     failed: FxHashMap<ModuleName, Diagnostic>,
     /// What each module was made from, unless that included something that cannot be checked.
     pub fingerprints: FxHashMap<ModuleName, Option<Fingerprint>>,
+    /// The libraries that the host has added to this engine alone.
+    added: Vec<ModuleName>,
     /// While an image is being built: its sources, and what they have become.
     pub library_files: FxHashMap<ModuleName, PathBuf>,
     pub stored_libraries: FxHashMap<ModuleName, Vec<u8>>,
@@ -62,9 +64,15 @@ impl Loader {
             loading: Vec::new(),
             failed: FxHashMap::default(),
             fingerprints: FxHashMap::default(),
+            added: Vec::new(),
             library_files: FxHashMap::default(),
             stored_libraries: FxHashMap::default(),
         }
+    }
+
+    /// Lets each module that could not be loaded be tried again.
+    pub fn forget_failures(&mut self) {
+        self.failed.clear();
     }
 
     /// Whether the module that is being loaded is needed by another that is.
@@ -89,7 +97,9 @@ impl Core {
         let name = resolve::file_module(&path)?;
         let mut loader = self.loader.borrow_mut();
         let (kept, earlier) = (loader.roots.len() - loader.given_roots, loader.roots.clone());
-        loader.roots.splice(..kept, path.parent().map(Path::to_path_buf));
+        let has_files = self.confined.grants.files != Files::None;
+        let own = path.parent().filter(|_| has_files || matches!(program, Program::File(_)));
+        loader.roots.splice(..kept, own.map(Path::to_path_buf));
         match program {
             Program::Text { text, .. } => loader.unsaved.insert(name, text.clone()),
             Program::File(_) => loader.unsaved.remove(&name),
@@ -97,7 +107,7 @@ impl Core {
         loader.entry = Some(name);
         loader.failed.clear();
         loader.found.clear();
-        self.confined.set_project(loader.roots.iter().chain([&self.directory]));
+        self.confined.set_project(loader.roots.iter().chain(has_files.then_some(&self.directory)));
         let moved = loader.roots != earlier;
         drop(loader);
         self.forget_stale(expander, moved);

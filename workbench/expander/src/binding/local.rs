@@ -1,5 +1,6 @@
 //! Bindings made inside expressions.
 
+use wb_datum::SymbolMap;
 use wb_ir::{Id, Local, Run};
 use wb_syntax::{Diagnostic, ScopeSet, Span, Symbol, Syntax};
 
@@ -9,7 +10,7 @@ use crate::{CompileTimeValue, Expander, Phase, Result, Role};
 #[derive(Default)]
 pub(crate) struct Locals {
     /// For each symbol, one more than its place in `names`.
-    places: Vec<u32>,
+    places: SymbolMap<u32>,
     names: Vec<(Symbol, Candidates<u32>)>,
     pub bindings: Vec<LocalBinding>,
 }
@@ -46,7 +47,7 @@ impl LocalMeaning {
 impl Locals {
     #[inline]
     fn of(&mut self, name: Symbol) -> Option<&mut Candidates<u32>> {
-        let place = self.places.get(name.index())?.checked_sub(1)?;
+        let place = self.places.get(name).checked_sub(1)?;
         Some(&mut self.names[place as usize].1)
     }
 
@@ -73,8 +74,7 @@ impl Locals {
         self.bindings.push(binding);
         if self.of(name).is_none() {
             self.names.push((name, Candidates::default()));
-            self.places.resize(self.places.len().max(name.index() + 1), 0);
-            self.places[name.index()] = self.names.len() as u32;
+            self.places.set(name, self.names.len() as u32);
         }
         let candidates = self.of(name)?;
         if let Some(same) = candidates.exact(scopes, phase) {
@@ -87,7 +87,7 @@ impl Locals {
     /// Whether `name` has ever been bound locally.
     #[inline]
     pub fn has_bound(&self, name: Symbol) -> bool {
-        self.places.get(name.index()).is_some_and(|&place| place > 0)
+        self.places.get(name) > 0
     }
 
     /// Every name that has ever been bound locally.

@@ -39,6 +39,7 @@ impl Search<'_> {
                 let label =
                     sole_procedure(unit, bindings).filter(|it| self.variable(it.0).is_label);
                 if let Some((_, clause)) = label {
+                    self.declare(unit.bindings[bindings][0].locals, false);
                     self.declare(clause.parameters, false);
                     self.visit(clause.body);
                 } else if matches!(unit.nodes[node].expr, Expr::LetRec(..)) {
@@ -78,6 +79,7 @@ impl Search<'_> {
         let depth = self.open.len() as u32;
         for local in locals.ids() {
             let variable = self.variable(local);
+            assert!(!std::mem::replace(&mut variable.is_bound, true), "a variable is bound once");
             (variable.captured_to, variable.pending) = (depth, pending);
         }
     }
@@ -98,7 +100,8 @@ impl Search<'_> {
         for &local in captures.iter().chain(&own_name) {
             self.variable(local).captured_to = depth;
         }
-        self.analysis.captures.insert(lambda, captures);
+        let earlier = self.analysis.captures.insert(lambda, captures);
+        assert!(earlier.is_none(), "a lambda occurs once");
     }
 
     fn reference(&mut self, local: Id<Local>) {

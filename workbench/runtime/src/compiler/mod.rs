@@ -33,6 +33,8 @@ pub(crate) struct Analysis {
 #[derive(Clone, Copy, Default)]
 struct Variable {
     uses: u32,
+    /// Whether its binding has been met. All else here would be wrong if there were two.
+    is_bound: bool,
     /// Whether it names a procedure that is only called in tail position of its binding form.
     is_label: bool,
     /// While its scope is being searched for jumps, their context and number of arguments.
@@ -130,6 +132,8 @@ pub(crate) fn bytecode<'v>(cx: Cx<'v>, closure: Closure<'v>) -> Result<&'v Bytec
         Some((lambda, own_name)) => compiler.procedure(lambda, own_name),
         None => compiler.forms(),
     };
+    let captures = code.lambda.map_or(0, |(lambda, _)| compiler.analysis.captures[&lambda].len());
+    assert_eq!(captures, code.captures.len(), "a variable is used within its scope");
     compiler.error.map_or(Ok(()), Err)?;
     let frame_size = compiler.frame_size as usize;
     cx.core.stack.allow_frame(cx, frame_size);

@@ -121,6 +121,7 @@ struct Collector<'h, const MAJOR: bool> {
 /// Moves the live objects, and gives the bytes that the natives among them own.
 unsafe fn evacuate<const MAJOR: bool>(core: &Core, top: Frame) -> usize {
     let heap = &core.heap;
+    let unfinished = Unfinished;
     let mut from = heap.old.take();
     let to = if MAJOR { Space::default() } else { std::mem::take(&mut from) };
     let large = to.large[to.scanned_large..].iter().map(|block| block.start()).collect();
@@ -144,8 +145,21 @@ unsafe fn evacuate<const MAJOR: bool>(core: &Core, top: Frame) -> usize {
     heap.known_lists.forget(MAJOR);
     heap.collections.set(heap.collections.get().wrapping_add(1));
     core.values.borrow_mut().clear();
+    std::mem::forget(unfinished);
     owned
 }
+
+/// Ends the process if a panic leaves a collection, after which every root would dangle.
+struct Unfinished;
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        std::process::abort();
+    }
+}
+
+/// A word that is copied but not looked at: it may be padding, or Rust data.
+type Raw = std::mem::MaybeUninit<Word>;
 
 impl<const MAJOR: bool> Collector<'_, MAJOR> {
     unsafe fn visit_roots(&mut self, core: &Core, top: Frame) {
@@ -225,10 +239,11 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
                 let words = Header(first).words();
                 let copy = self.to.allocate(words);
                 // Most objects are too short to be worth a call to `memcpy`.
-                *copy.cast::<[Word; 2]>() = *object.cast();
+                let (from, to) = (object.cast::<Raw>(), copy.cast::<Raw>());
+                *to.cast::<[Raw; 2]>() = *from.cast();
                 match words {
                     ..=8 => {
-                        (2..words).for_each(|at| *copy.add(at) = object.add(at).read_volatile())
+                        (2..words).for_each(|at| *to.add(at) = from.add(at).read_volatile())
                     }
                     _ => copy.copy_from_nonoverlapping(object, words),
                 }
@@ -289,9 +304,10 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
             return Some(word);
         }
         // SAFETY: the object's old place has not been freed.
-        match unsafe { *address(word).cast::<[Word; 2]>() } {
-            [Header::FORWARDED, moved] => Some(moved),
-            [header, _] => (word & 7 != tag::PAIR && header & Header::MARKED != 0).then_some(word),
+        match unsafe { *address(word) } {
+            // SAFETY: the second word of a moved object says where it went.
+            Header::FORWARDED => Some(unsafe { *address(word).add(1) }),
+            header => (word & 7 != tag::PAIR && header & Header::MARKED != 0).then_some(word),
         }
     }
 
@@ -327,7 +343,7 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
                         owned += (*Class::data(address(object))).owned_bytes();
                         old.push(object);
                     }
-                    None => Class::data(address(object)).drop_in_place(),
+                    None => Class::drop_data(address(object)),
                 }
             }
         }

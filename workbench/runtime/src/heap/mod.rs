@@ -231,7 +231,7 @@ impl Drop for Heap {
         for &object in self.young_natives.get_mut().iter().chain(self.old_natives.get_mut().iter())
         {
             // SAFETY: these are the native objects that have not been dropped, each once.
-            unsafe { Class::data(address(object)).drop_in_place() };
+            unsafe { Class::drop_data(address(object)) };
         }
     }
 }

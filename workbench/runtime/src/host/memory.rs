@@ -148,18 +148,6 @@ impl Host for MemoryHost {
         captured.borrow_mut().write_all(bytes)
     }
 
-    fn is_terminal(&self, _: Stream) -> bool {
-        false
-    }
-
-    fn directory(&self) -> PathBuf {
-        "/".into()
-    }
-
-    fn variables(&self) -> Vec<(OsString, OsString)> {
-        Vec::new()
-    }
-
     fn now(&self) -> SystemTime {
         SystemTime::UNIX_EPOCH + self.clock.get()
     }

@@ -8,10 +8,12 @@ mod memory;
 mod system;
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, Read, Seek, Write};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::{Duration, SystemTime};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant, SystemTime};
 
 pub use memory::MemoryHost;
 pub use system::SystemHost;
@@ -19,48 +21,92 @@ pub use system::SystemHost;
 use crate::Cx;
 
 /// All that a program can see of the world, and do to it.
+///
+/// Each method has a default, and together they make a world with no files, input or
+/// environment, but with the process's own output and clock. To supply modules from a database
+/// or an archive, write [`Host::open`] alone.
 pub trait Host {
-    /// Opens a file for reading.
-    fn open(&self, path: &Path) -> io::Result<Box<dyn File>>;
+    /// Opens a file for reading. An [`io::Cursor`] over a `Vec<u8>` is a [`File`].
+    fn open(&self, _path: &Path) -> io::Result<Box<dyn File>> {
+        Err(ErrorKind::NotFound.into())
+    }
 
     /// What is at `path`. A link there is described, not followed, unless `follow` is set.
-    fn inspect(&self, path: &Path, follow: bool) -> io::Result<Metadata>;
+    fn inspect(&self, path: &Path, _follow: bool) -> io::Result<Metadata> {
+        let size = self.open(path)?.seek(SeekFrom::End(0))?;
+        let modified = SystemTime::UNIX_EPOCH;
+        Ok(Metadata { kind: FileKind::File, size, modified, permissions: 0o444 })
+    }
 
     /// The names in a directory, sorted.
-    fn list(&self, path: &Path) -> io::Result<Vec<OsString>>;
+    fn list(&self, _path: &Path) -> io::Result<Vec<OsString>> {
+        Err(ErrorKind::NotFound.into())
+    }
 
     /// Opens a file for writing.
-    fn create(&self, path: &Path, mode: WriteMode) -> io::Result<Box<dyn File>>;
+    fn create(&self, _path: &Path, _mode: WriteMode) -> io::Result<Box<dyn File>> {
+        Err(ErrorKind::ReadOnlyFilesystem.into())
+    }
 
     /// Changes the file system at `path`.
-    fn change(&self, path: &Path, change: Change<'_>) -> io::Result<()>;
+    fn change(&self, _path: &Path, _change: Change<'_>) -> io::Result<()> {
+        Err(ErrorKind::ReadOnlyFilesystem.into())
+    }
 
     /// Reads some of standard input, and gives the count: zero at its end.
-    fn input(&self, buffer: &mut [u8]) -> io::Result<usize>;
+    fn input(&self, _buffer: &mut [u8]) -> io::Result<usize> {
+        Ok(0)
+    }
 
     /// Writes to standard output or standard error, unbuffered.
-    fn print(&self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
+    fn print(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        match stream {
+            Stream::Output => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Stream::Error => io::stderr().write_all(bytes),
+            Stream::Input => Err(ErrorKind::Unsupported.into()),
+        }
+    }
 
     /// Whether a person is at the other end of a standard stream.
-    fn is_terminal(&self, stream: Stream) -> bool;
+    fn is_terminal(&self, _stream: Stream) -> bool {
+        false
+    }
 
     /// The directory in which a program starts.
-    fn directory(&self) -> PathBuf;
+    fn directory(&self) -> PathBuf {
+        "/".into()
+    }
 
     /// Every environment variable.
-    fn variables(&self) -> Vec<(OsString, OsString)>;
+    fn variables(&self) -> Vec<(OsString, OsString)> {
+        Vec::new()
+    }
 
     /// The time of day.
-    fn now(&self) -> SystemTime;
+    fn now(&self) -> SystemTime {
+        SystemTime::now()
+    }
 
-    /// The time since the program started, which never goes back.
-    fn elapsed(&self) -> Duration;
+    /// The time since some moment at or before the program's start. It never goes back.
+    fn elapsed(&self) -> Duration {
+        static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
+        STARTED.elapsed()
+    }
 
     /// Lets time pass.
-    fn sleep(&self, duration: Duration);
+    fn sleep(&self, duration: Duration) {
+        std::thread::sleep(duration);
+    }
 
     /// Bits that differ from run to run, to seed a random generator.
-    fn seed(&self) -> u64;
+    fn seed(&self) -> u64 {
+        RandomState::new().hash_one(self.now())
+    }
+
+    /// Lets a program end its run with `exit`, which never ends the process.
+    fn permit_exit(&self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 impl dyn Host + '_ {

@@ -2,11 +2,10 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::hash::{BuildHasher, RandomState};
-use std::io::{self, ErrorKind, IsTerminal, Read, Write};
+use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use super::{Change, File, FileKind, Host, Metadata, Stream, WriteMode};
 
@@ -78,14 +77,6 @@ impl Host for SystemHost {
         io::stdin().read(buffer)
     }
 
-    fn print(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        match stream {
-            Stream::Output => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
-            Stream::Error => io::stderr().write_all(bytes),
-            Stream::Input => Err(ErrorKind::Unsupported.into()),
-        }
-    }
-
     fn is_terminal(&self, stream: Stream) -> bool {
         match stream {
             Stream::Input => io::stdin().is_terminal(),
@@ -102,19 +93,7 @@ impl Host for SystemHost {
         std::env::vars_os().collect()
     }
 
-    fn now(&self) -> SystemTime {
-        SystemTime::now()
-    }
-
     fn elapsed(&self) -> Duration {
         self.started.elapsed()
-    }
-
-    fn sleep(&self, duration: Duration) {
-        std::thread::sleep(duration);
-    }
-
-    fn seed(&self) -> u64 {
-        RandomState::new().hash_one(self.now())
     }
 }

@@ -52,6 +52,7 @@ pub(super) fn proceed<'v>(cx: Cx<'v>, jump: Value<'v>) -> Result<Step<'v>> {
 }
 
 /// Drops `entry` and all inside it, leaving its primitive's frame as the current one.
+#[inline]
 pub(super) fn cut_to<'v>(cx: Cx<'v>, entry: Entry<'v>) {
     cx.set_entries(entry.next());
     super::walk::unprotect(cx, entry.frame());

@@ -6,6 +6,7 @@
 
 mod apply;
 mod arithmetic;
+mod call;
 pub(crate) mod continuation;
 pub(crate) mod dynamic;
 pub(crate) mod exception;
@@ -22,6 +23,7 @@ use std::sync::atomic::Ordering;
 
 use smallvec::SmallVec;
 
+pub use call::Call;
 pub(crate) use prompt::run_forms;
 pub(crate) use stack::{Frame, Stack};
 
@@ -47,7 +49,9 @@ enum Next<'v> {
     Obey(Result<Step<'v>>),
     /// Stops until the frame is resumed.
     Wait(Frame, Box<Outcome>),
-    /// Ends the innermost run.
+    /// Ends the innermost run with its result, which may be the marker for several.
+    Done(Value<'v>),
+    /// Ends the innermost run in some other way.
     End(Box<Outcome>),
 }
 
@@ -58,6 +62,8 @@ pub(crate) struct Runs {
     waiting: Vec<Frame>,
     /// Left set by a panic, after which the stack cannot be trusted.
     running: bool,
+    /// The entries with which each [`Call`] starts.
+    outermost: Option<crate::Root>,
 }
 
 impl Runs {
@@ -73,8 +79,7 @@ impl Runs {
         let beneath = self.waiting.last().copied();
         if let Err(error) = stack.reserve(beneath.unwrap_or(stack.bottom()).plus(16)) {
             self.running = false;
-            let Fault::End(outcome) = *error.0 else { unreachable!("overflow is fatal") };
-            return outcome;
+            return error.into_outcome();
         }
         let mut frame = beneath.unwrap_or(stack.bottom()).push_stub(2, Stub::Finish, 0);
         stack.current.set(frame);
@@ -100,12 +105,13 @@ impl Runs {
         self.drive(cx, Next::Obey(reply(cx)))
     }
 
+    #[inline]
     fn begin(&mut self) {
         assert!(!std::mem::replace(&mut self.running, true), "the machine has panicked");
     }
 
     fn drive<'v>(&mut self, cx: Cx<'v>, mut next: Next<'v>) -> Outcome {
-        let outcome = loop {
+        loop {
             next = match next {
                 Next::Enter(frame, pc) => enter(cx, frame, pc),
                 Next::Run(frame, pc) => interpret::run(cx, frame, pc),
@@ -115,17 +121,22 @@ impl Runs {
                 Next::Obey(Err(error)) => fail(cx, error),
                 Next::Wait(frame, outcome) => {
                     self.waiting.push(frame);
-                    break outcome;
+                    self.running = false;
+                    return *outcome;
+                }
+                Next::Done(result) => {
+                    if result.word() != marker::SEVERAL {
+                        cx.set_values(&[&[result]]);
+                    }
+                    self.close(cx);
+                    return Outcome::Done;
                 }
                 Next::End(outcome) => {
-                    let run = cx.entries().find(|entry| entry.role() == Role::Run);
-                    jump::cut_to(cx, run.expect("a run is running"));
-                    break outcome;
+                    self.close(cx);
+                    return *outcome;
                 }
             };
-        };
-        self.running = false;
-        *outcome
+        }
     }
 }
 
@@ -246,6 +257,7 @@ fn leave_stub<'v>(cx: Cx<'v>, frame: Frame, stub: Stub) -> Next<'v> {
                 apply::retry(cx, error, again, &[&[result], state()].concat())
             }))
         }
+        Stub::ResumeValues if operand == prompt::ENDS_RUN => Next::Done(result),
         Stub::ResumeValues => {
             // SAFETY: `obey` made the operand from a function of this type.
             let resume = unsafe { std::mem::transmute::<usize, ResumeValues>(operand) };
@@ -256,12 +268,7 @@ fn leave_stub<'v>(cx: Cx<'v>, frame: Frame, stub: Stub) -> Next<'v> {
             }
         }
         Stub::Retry => Next::Enter(owner, operand as *const Op),
-        Stub::Finish | Stub::Unmark | Stub::Watermark => {
-            if result.word() != marker::SEVERAL {
-                cx.set_values(&[&[result]]);
-            }
-            Next::End(Box::new(Outcome::Done))
-        }
+        Stub::Finish | Stub::Unmark | Stub::Watermark => Next::Done(result),
     }
 }
 

@@ -69,9 +69,18 @@ pub(crate) fn call<'v>(
 /// Makes `frame` a default prompt, and gives the frame for its body.
 pub(super) fn push_outermost(cx: Cx<'_>, frame: Frame) -> Frame {
     cx.push_entry(Role::Prompt, DEFAULT_TAG.get(cx), Value::FALSE);
+    push_body(frame, pop_and_return as ResumeValues as usize)
+}
+
+/// In place of the function that a prompt's body returns to: its result is that of the run.
+pub(super) const ENDS_RUN: usize = 0;
+
+/// Fills in the frame of a prompt, and gives the frame for its body.
+#[inline]
+pub(super) fn push_body(frame: Frame, resume: usize) -> Frame {
     let size = ARGUMENTS + STATE as u32;
     (CLOSURE..size).for_each(|register| frame.set(register, Value::FALSE));
-    frame.push_stub(size as usize, Stub::ResumeValues, pop_and_return as ResumeValues as usize)
+    frame.push_stub(size as usize, Stub::ResumeValues, resume)
 }
 
 /// `abort-current-continuation`, with a list of values.

@@ -61,6 +61,7 @@ impl Default for Stack {
 }
 
 impl Stack {
+    #[inline]
     pub fn bottom(&self) -> Frame {
         Frame(self.memory.start())
     }

@@ -17,7 +17,7 @@ use std::rc::Rc;
 pub use input::{CURRENT_INPUT, Input, InputPort, Supply, decode};
 pub use location::Location;
 pub(crate) use output::Buffering;
-pub use output::{CURRENT_ERROR, CURRENT_OUTPUT, Output, OutputPort, Sink, flush_all};
+pub use output::{CURRENT_ERROR, CURRENT_OUTPUT, Output, OutputPort, Sink, flush_all, needs_flush};
 
 use crate::printer::{self, Mode};
 use crate::{Constant, Cx, Error, Exn, Handle, Native, Property, Slots, Value};

@@ -46,9 +46,16 @@ struct Unflushed {
 
 /// Hands the host all that is buffered for standard output and for files.
 pub fn flush_all(cx: Cx<'_>) -> Result<()> {
+    cx.core.has_output.set(false);
     let files = cx.state::<Unflushed>().files.borrow().clone();
     let flushed = files.iter().map(|file| Output::expect(cx, file.get(cx))?.flush(cx));
     flushed.fold(flush_standard(cx), Result::and)
+}
+
+/// Whether [`flush_all`] may have anything to do.
+#[inline]
+pub fn needs_flush(cx: Cx<'_>) -> bool {
+    cx.core.has_output.get()
 }
 
 /// Keeps standard output in order with the other two streams.
@@ -215,7 +222,10 @@ impl<'v> Output<'v> {
             }
             (_, Buffering::None) => true,
             (_, Buffering::Line) if added.contains(&b'\n') => true,
-            _ => state.buffer.len() >= FULL,
+            _ => {
+                cx.core.has_output.set(true);
+                state.buffer.len() >= FULL
+            }
         };
         drop(guard);
         if is_due { self.flush(cx) } else { Ok(()) }

@@ -72,7 +72,6 @@ pub(crate) mod structure;
 mod symbol;
 mod view;
 
-use std::cell::Cell;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -95,12 +94,22 @@ use layout::{Immediate, tag};
 /// A value without its brand, as the heap and the stack hold it.
 pub(crate) type Word = u64;
 
-/// Makes `'v` invariant, so that values of two machines never have the same type.
-pub(crate) type Brand<'v> = PhantomData<Cell<&'v ()>>;
+/// Makes `'v` invariant, so that values of two machines never have the same type, and keeps a
+/// value on its machine's thread.
+pub(crate) type Brand<'v> = PhantomData<*mut &'v ()>;
 
 /// Any Racket value. `==` is Racket's `eq?`.
 ///
 /// `Hash` goes by address, so it holds for `'v` only; [`Cx::identity_hash`] lasts.
+///
+/// It cannot go to another thread, where it would race for the heap:
+///
+/// ```compile_fail,E0277
+/// wb_runtime::Vm::default().enter(|cx| {
+///     let text = cx.string("shared");
+///     std::thread::scope(|threads| drop(threads.spawn(move || text.is_immutable())));
+/// });
+/// ```
 ///
 /// [`Cx::identity_hash`]: crate::Cx::identity_hash
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

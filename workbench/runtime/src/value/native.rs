@@ -8,6 +8,7 @@
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 use std::ops::Deref;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::layout::{Header, Kind, address, tag};
 use super::{Callable, Slots, Value, Word};
@@ -90,6 +91,16 @@ impl Class {
         unsafe { &*(*object.add(1) as *const Class) }
     }
 
+    /// Drops the Rust data of an object. A panic in its destructor goes no further, since the
+    /// heap is in no state to be left.
+    ///
+    /// # Safety
+    /// As for [`Class::at`], and the data must never be used again.
+    pub unsafe fn drop_data(object: *mut Word) {
+        // SAFETY: the caller's promise.
+        _ = catch_unwind(AssertUnwindSafe(|| unsafe { Class::data(object).drop_in_place() }));
+    }
+
     /// The Rust data of an object.
     ///
     /// # Safety
@@ -112,9 +123,10 @@ impl<'v> Object<'v> {
         unsafe { &*Class::data(address(self.0.word())) }
     }
 
-    /// The values that the object holds.
+    /// The values that the object holds. The machine trusts those of its own types, so other
+    /// crates reach slots only through a [`Handle`], whose type they must be able to name.
     #[inline(always)]
-    pub fn slots(self) -> Slots<'v> {
+    pub(crate) fn slots(self) -> Slots<'v> {
         let object = address(self.0.word());
         // SAFETY: the slots run from the end of the prefix to the end of the object.
         unsafe {

@@ -7,8 +7,8 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
-use wb_datum::Symbol;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use wb_datum::{Symbol, SymbolMap};
 
 use super::Value;
 use super::layout::Immediate;
@@ -29,8 +29,18 @@ struct Name {
 pub(crate) struct SymbolTable {
     by_text: RefCell<HashTable<Rc<Name>>>,
     uninterned: RefCell<Vec<Rc<Name>>>,
-    /// By [`Symbol::index`], the address of a name or zero.
-    by_symbol: RefCell<Vec<u64>>,
+    /// The address of a name, or zero.
+    by_symbol: RefCell<SymbolMap<u64>>,
+    /// How many uninterned symbols of each spelling have been needed in syntax.
+    serials: RefCell<FxHashMap<Box<str>, u32>>,
+}
+
+impl SymbolTable {
+    fn uninterned_in_syntax(&self, text: &str) -> Symbol {
+        let mut serials = self.serials.borrow_mut();
+        let serial = serials.entry(text.into()).and_modify(|serial| *serial += 1).or_default();
+        Symbol::uninterned(text, *serial)
+    }
 }
 
 wrapper!(
@@ -92,8 +102,10 @@ impl<'v> Sym<'v> {
     pub fn to_syntax(self, cx: Cx<'v>) -> Symbol {
         let name = self.name();
         name.symbol.get().unwrap_or_else(|| {
-            let make = if name.interned { Symbol::new } else { Symbol::uninterned };
-            let symbol = make(&name.text);
+            let symbol = match name.interned {
+                true => Symbol::new(&name.text),
+                false => cx.core.symbols.uninterned_in_syntax(&name.text),
+            };
             self.pair_with(cx, symbol);
             symbol
         })
@@ -101,11 +113,7 @@ impl<'v> Sym<'v> {
 
     fn pair_with(self, cx: Cx<'v>, symbol: Symbol) {
         self.name().symbol.set(Some(symbol));
-        let mut by_symbol = cx.core.symbols.by_symbol.borrow_mut();
-        if by_symbol.len() <= symbol.index() {
-            by_symbol.resize(symbol.index() + 1, 0);
-        }
-        by_symbol[symbol.index()] = self.address();
+        cx.core.symbols.by_symbol.borrow_mut().set(symbol, self.address());
     }
 }
 
@@ -154,8 +162,7 @@ impl<'v> Cx<'v> {
 
     /// The value of a symbol that syntax holds.
     pub fn symbol_from_syntax(self, symbol: Symbol) -> Sym<'v> {
-        let known = self.core.symbols.by_symbol.borrow().get(symbol.index()).copied();
-        if let Some(address @ 1..) = known {
+        if let address @ 1.. = self.core.symbols.by_symbol.borrow().get(symbol) {
             return Sym::at(address);
         }
         let make = if symbol.is_interned() { Cx::symbol } else { Cx::uninterned_symbol };

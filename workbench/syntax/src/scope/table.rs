@@ -55,12 +55,12 @@ impl Derived {
 }
 
 thread_local! {
-    static CURRENT: RefCell<ScopeTable> = RefCell::default();
+    static CURRENT: RefCell<Box<ScopeTable>> = RefCell::default();
 }
 
 #[inline]
 pub(super) fn with_table<T>(operation: impl FnOnce(&mut ScopeTable) -> T) -> T {
-    CURRENT.with_borrow_mut(operation)
+    CURRENT.with_borrow_mut(|table| operation(table))
 }
 
 impl Scope {
@@ -79,9 +79,18 @@ impl Scope {
 }
 
 impl ScopeTable {
-    /// Exchanges this table with the thread's current one. A second call undoes the first.
-    pub fn swap_with_current(&mut self) {
-        with_table(|current| std::mem::swap(current, self));
+    /// Makes `table` the thread's current one, until the result is dropped.
+    #[inline]
+    pub fn make_current(table: &mut Box<ScopeTable>) -> impl Drop {
+        struct Outer<'a>(&'a mut Box<ScopeTable>);
+        impl Drop for Outer<'_> {
+            #[inline]
+            fn drop(&mut self) {
+                CURRENT.with_borrow_mut(|current| std::mem::swap(current, self.0));
+            }
+        }
+        CURRENT.with_borrow_mut(|current| std::mem::swap(current, table));
+        Outer(table)
     }
 
     pub(super) fn fresh_local(&mut self) -> Scope {
