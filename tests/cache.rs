@@ -175,7 +175,10 @@ fn chain(shell: &Shell, numbers: &[u32]) -> String {
             false => "(define (next-sum) 0)".to_owned(),
         };
         let sum = format!("(provide sum) (define-syntax-rule (sum) (+ {number} (next-sum)))");
-        shell.write(&format!("{at}.rkt"), format!("#lang racket/base {next} {sum} (module+ main (sum))"));
+        shell.write(
+            &format!("{at}.rkt"),
+            format!("#lang racket/base {next} {sum} (module+ main (sum))"),
+        );
     }
     format!("{}\n", numbers.iter().sum::<u32>())
 }
@@ -202,7 +205,8 @@ fn runs_that_are_killed_at_any_moment_leave_nothing_wrong() {
             run.kill().unwrap();
         }
         let ended = runs.into_iter().map(|run| run.wait_with_output().unwrap());
-        let outputs: Vec<_> = ended.chain(once_with(|| start().wait_with_output().unwrap())).collect();
+        let outputs: Vec<_> =
+            ended.chain(once_with(|| start().wait_with_output().unwrap())).collect();
         for (at, output) in outputs.iter().enumerate() {
             if at >= 12 || output.status.code().is_some() {
                 assert_eq!(String::from_utf8_lossy(&output.stdout), expected);

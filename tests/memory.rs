@@ -25,7 +25,10 @@ const PROGRAMS: [(&str, &str); 5] = [
     ),
     ("faults.rkt", "#lang racket/base (car (nope)) (let)"),
     ("raises.rkt", "#lang racket/base (define (f) (car 1)) (f)"),
-    ("types.ml", "type t = A | B of t let rec f = function A -> 0 | B x -> 1 + f x let _ = f (B A)"),
+    (
+        "types.ml",
+        "type t = A | B of t let rec f = function A -> 0 | B x -> 1 + f x let _ = f (B A)",
+    ),
     ("grammar.rkt", "#lang brag\nsum: N ('+' N)*"),
 ];
 
@@ -49,7 +52,8 @@ fn names_that_earlier_engines_saw_cost_later_ones_next_to_nothing() {
     const NAMES: u64 = 100_000;
     let _alone = ALONE.lock();
     let program = |name: &str| format!("#lang racket/base (let ([{name} '{name}]) {name})");
-    let allocated = |name| measure(|| drop(use_an_engine(&[("m.rkt", &program(name))]))).bytes_total;
+    let allocated =
+        |name| measure(|| drop(use_an_engine(&[("m.rkt", &program(name))]))).bytes_total;
     allocated("first");
     let before = allocated("early");
     let names: String = (0..NAMES).map(|n| format!(" name-{n}")).collect();
@@ -67,7 +71,8 @@ fn a_call_in_either_direction_allocates_nothing() {
     let text = "(require host) (λ (a b) (+ a (twice b)))";
     let procedure: Procedure = engine.eval("racket/base", text).unwrap();
     let mut calls = || {
-        (0..100_000).for_each(|n| assert_eq!(engine.call::<i64>(&procedure, (1, n)).unwrap(), 1 + 2 * n));
+        (0..100_000)
+            .for_each(|n| assert_eq!(engine.call::<i64>(&procedure, (1, n)).unwrap(), 1 + 2 * n));
     };
     calls();
     assert_eq!(measure(calls).count_total, 0);

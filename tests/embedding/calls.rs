@@ -55,7 +55,29 @@ fn mistakes_are_errors_and_the_engine_goes_on() {
         fault(engine.add_library("racket/list", |_| {})),
         fault(engine.add_library("/etc", |_| {})),
     ];
-    expect![[""]].assert_eq(&faults.join("\n"));
+    expect![[r#"
+        m.rkt:3:3: car: contract violation
+          expected: pair?
+          given: 5
+        head: arity mismatch;
+         the expected number of arguments does not match the given number
+          expected: 1
+          given: 0
+        the result of `head`: contract violation
+          expected: exact-integer?
+          given: "one"
+        limit: contract violation
+          expected: (integer-in 0 255)
+          given: 300
+        limit: contract violation
+          expected: procedure?
+          given: 300
+        "m.rkt" does not provide `heda`
+        eval:2:1: read-syntax: expected a `)` to close `(`
+        cannot open module file: there is no library `rocket`
+        `racket/list` is a library already
+        `/etc` cannot name a library: use letters, digits and `-+_`, with `/` between"#]]
+    .assert_eq(&faults.join("\n"));
     assert_eq!(engine.call::<i32>(&head, ([7],)).unwrap(), 7);
 }
 
@@ -137,7 +159,8 @@ fn the_host_keeps_callbacks_and_lends_opaque_values() {
         bank.export_function("credit!", |to: Rc<Account>, n: i64| to.0.update(|old| old + n));
     };
     engine.add_library("bank", declare).unwrap();
-    let text = "#lang racket (require bank) (define gift 5) (on-open (λ (a) (credit! a gift) (~a a)))";
+    let text =
+        "#lang racket (require bank) (define gift 5) (on-open (λ (a) (credit! a gift) (~a a)))";
     engine.run(&Program::text("main.rkt", text)).unwrap();
 
     let (handler, account) = (handlers.take().remove(0), Rc::new(Account(Cell::new(1))));
@@ -165,7 +188,8 @@ fn a_panic_in_the_host_stops_only_the_program() {
         host.export_function("brittle", || Rc::new(Brittle));
     };
     engine.add_library("host", declare).unwrap();
-    let caught = engine.eval::<()>("racket", "(require host) (with-handlers ([void void]) (nth 2))");
+    let caught =
+        engine.eval::<()>("racket", "(require host) (with-handlers ([void void]) (nth 2))");
     assert!(fault(caught).starts_with("eval:1:45: nth: the host panicked: index out of bounds"));
     let text = "(require host) (define s (~a (nth 1))) (void (brittle)) (collect-garbage) (void (brittle)) s";
     assert_eq!(eval::<String>(engine, text), "2");

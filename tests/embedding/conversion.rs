@@ -61,7 +61,18 @@ fn data_comes_back_as_it_went() {
         round_trip(Serde(Event::Sold { item })),
         round_trip(Serde(json)),
     ];
-    expect![[""]].assert_eq(&shown.join("\n"));
+    expect![[r#"
+        '(-9223372036854775808 18446744073709551615 -170141183460469231731687303715884105728 340282366920938463463374607431768211455)
+        '(#\λ "a\u0000𝄞" -0.5 #f #<void>)
+        '(1 #f)
+        '#hash(("k" . (1)))
+        '#hash(((1 2) . #f))
+        '(340282366920938463463374607431768211455 -170141183460469231731687303715884105728)
+        '#hasheq((count . 2) (is_gift . #f) (name . "thé"))
+        '#hasheq((count . 0) (name . ""))
+        '(Group #hasheq((parts . (Empty (Circle 0.5) (Line -1 1)))))
+        '#hasheq((count . 2) (is_gift . #f) (kind . "Sold") (name . "thé"))
+        '#hash(("a" . (1 2.5 #<void> #f "s" #hash() ())) ("b" . 18446744073709551615))"#]].assert_eq(&shown.join("\n"));
 }
 
 #[test]
@@ -93,7 +104,26 @@ fn a_mismatch_says_what_and_where() {
     faults.extend([shape("'Square"), shape("'(Circle)"), shape("'(Group ((Line 1 2.0)))")]);
     faults.push(fault(engine.eval::<(u8, u8)>("racket", "(values 1 2 3)")));
     faults.push(fault(engine.eval::<i64>("racket", "1.0")));
-    expect![[""]].assert_eq(&faults.join("\n"));
+    expect![[r#"
+        the result: invalid value: integer `256`, expected u8
+          at: 1.count
+        the result: missing field `count`
+          at: 0
+        the result: invalid type: #<procedure:car>, expected f64
+          at: 0.price
+        the result: invalid type: '(1 . 2), expected a sequence
+        the result: unknown variant `Square`, expected one of `Empty`, `Circle`, `Line`, `Group`
+        the result: invalid type: '(), expected one item
+          at: Circle
+        the result: invalid type: floating point `2.0`, expected i8
+          at: Group.0.0.Line.1
+        the result: contract violation
+          expected: a list of 2
+          given: '(1 2 3)
+        the result: contract violation
+          expected: exact-integer?
+          given: 1.0"#]]
+    .assert_eq(&faults.join("\n"));
 }
 
 #[test]

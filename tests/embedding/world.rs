@@ -65,7 +65,9 @@ fn a_host_supplies_modules_with_one_method() {
     impl Host for Shelf {
         fn open(&self, path: &Path) -> io::Result<Box<dyn File>> {
             let text = match path.to_str() {
-                Some("/main.rkt") => "#lang racket/base (require kit) (provide n) (define n (+ k 1))",
+                Some("/main.rkt") => {
+                    "#lang racket/base (require kit) (provide n) (define n (+ k 1))"
+                }
                 Some("/kit/main.rkt") => "#lang racket/base (provide k) (define k 1)",
                 _ => return Err(ErrorKind::NotFound.into()),
             };
@@ -90,7 +92,8 @@ fn each_call_has_printed_by_the_time_it_returns() {
 #[test]
 fn engines_with_different_libraries_can_share_a_cache() {
     let cache = tempfile::tempdir().unwrap();
-    let program = Program::text("m.rkt", "#lang racket/base (require host) (provide n) (define n (add1 1))");
+    let program =
+        Program::text("m.rkt", "#lang racket/base (require host) (provide n) (define n (add1 1))");
     for (name, expected) in [("other", 2), ("add1", 101), ("other", 2)] {
         let options = Options { cache: Some(cache.path().into()), ..Options::default() };
         let engine = &mut Engine::new(wb::languages(), options);

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 use wb_grammar::{Associativity, Grammar, GrammarError, Parser, Rule, Shape, Term, cut, splice};
 use workbench::{
-    Context, Diagnostic, Result, Role, Severity, Span, Symbol, Syntax, closest_name, deep, syntax_case,
+    Context, Diagnostic, Result, Role, Severity, Span, Symbol, Syntax, closest_name, deep,
+    syntax_case,
 };
 
 /// A grammar as it was written.
@@ -45,7 +46,13 @@ impl Notation {
         Ok(())
     }
 
-    fn rule(&mut self, form: &Syntax, mark: Option<&Syntax>, head: Syntax, body: &Syntax) -> Result<()> {
+    fn rule(
+        &mut self,
+        form: &Syntax,
+        mark: Option<&Syntax>,
+        head: Syntax,
+        body: &Syntax,
+    ) -> Result<()> {
         let name = Symbol::new(text(&head));
         if is_token_name(name.as_str()) {
             let message = format!("`{name}` has no lower-case letter, so it cannot name a rule");

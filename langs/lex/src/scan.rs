@@ -52,7 +52,8 @@ pub fn scan<'v>(
 ) -> Result<Scan> {
     let found =
         port.peek(cx, |bytes, ended| scanner.borrow_mut().scan(mode, line_start, bytes, ended))?;
-    if let (Scan::Match { length, .. }, Some(record)) = (&found, TokenRecord::of(cx, port.source())) {
+    if let (Scan::Match { length, .. }, Some(record)) = (&found, TokenRecord::of(cx, port.source()))
+    {
         record.scanned(port.offset() as usize..port.offset() as usize + length);
     }
     Ok(found)
@@ -115,7 +116,9 @@ fn next_lexeme<'v>(cx: Cx<'v>, lexer: Handle<'v, Loaded>, port: Input<'v>) -> Re
             let empty_rule = lexer.scanner.borrow().empty_rule(Mode::default());
             match empty_rule {
                 Some(rule) => (rule, Some(0)),
-                None if skip_mismatch(cx, &lexer.scanner, port)? => return next_lexeme(cx, lexer, port),
+                None if skip_mismatch(cx, &lexer.scanner, port)? => {
+                    return next_lexeme(cx, lexer, port);
+                }
                 None => return Err(mismatch(cx, port, examined)?),
             }
         }

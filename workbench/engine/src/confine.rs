@@ -42,7 +42,8 @@ pub enum Files {
 
 impl Grants {
     /// All that the host can do.
-    pub const ALL: Grants = Grants { files: Files::All, environment: true, input: true, exit: true };
+    pub const ALL: Grants =
+        Grants { files: Files::All, environment: true, input: true, exit: true };
 }
 
 /// A host that refuses what has not been granted.

@@ -216,7 +216,8 @@ impl<'de> Deserializer<'de> for Part<'_, '_, '_> {
         fields: &[&str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        let is_field = |key: Heap<'_>| key.as_symbol().is_some_and(|it| fields.contains(&it.as_str()));
+        let is_field =
+            |key: Heap<'_>| key.as_symbol().is_some_and(|it| fields.contains(&it.as_str()));
         let mut keys = self.value.items().filter_map(|item| Some(item.as_pair()?.car()));
         match self.value.is_null() || self.value.as_list().is_some() && keys.any(is_field) {
             true => self.deserialize_map(visitor),

@@ -98,9 +98,7 @@ impl Core {
         let outcome =
             self.vm.borrow_mut().start(|cx| port::flush_all(cx).map(|()| Value::VOID.into()));
         match outcome {
-            Outcome::Failed(failure) => {
-                Err(Diagnostic::error(Span::NONE, failure.message))
-            }
+            Outcome::Failed(failure) => Err(Diagnostic::error(Span::NONE, failure.message)),
             // Whoever was reading has gone, and there is nobody to tell.
             _ => Ok(()),
         }

@@ -26,10 +26,14 @@ impl Documentation {
         };
         // Core forms and primitives are in no language's library, but one can describe them.
         let unowned = || {
-            let mut entries = languages.iter().filter(|_| owner.is_none()).flat_map(Language::documented);
+            let mut entries =
+                languages.iter().filter(|_| owner.is_none()).flat_map(Language::documented);
             entries.find(|entry| entry.0 == name).map(|entry| entry.1)
         };
-        listed(name).or_else(|| listed(global.variable.name.as_str())).or_else(primitive).or_else(unowned)
+        listed(name)
+            .or_else(|| listed(global.variable.name.as_str()))
+            .or_else(primitive)
+            .or_else(unowned)
     }
 }
 

@@ -118,8 +118,8 @@ impl Editor {
             expander.enter(|cx| cx.state::<TokenRecord>().start(source.id(), is_lenient));
             let read = core.read(expander, name, source);
             let parse = read.as_ref().ok().map(|read| &read.parse);
-            let reading = expander
-                .enter(|cx| cx.state::<TokenRecord>().finish(source, parse, &core.sources));
+            let reading =
+                expander.enter(|cx| cx.state::<TokenRecord>().finish(source, parse, &core.sources));
             self.reading.replace(Some(reading));
             read
         };

@@ -88,11 +88,17 @@ impl TokenRecord {
         self.is_lenient.set(is_lenient);
     }
 
-    pub(super) fn finish(&self, source: &Source, parse: Option<&Parse>, sources: &Sources) -> Reading {
+    pub(super) fn finish(
+        &self,
+        source: &Source,
+        parse: Option<&Parse>,
+        sources: &Sources,
+    ) -> Reading {
         self.source.set(None);
         let place = |span| {
             let span = Some(sources.place(span)).filter(|span| span.source == source.id())?;
-            Some(span.range()).filter(|it| source.text().get(it.clone()).is_some_and(|it| !it.is_empty()))
+            Some(span.range())
+                .filter(|it| source.text().get(it.clone()).is_some_and(|it| !it.is_empty()))
         };
         let mut reading = Reading {
             tokens: self.take_tokens(source, place),
@@ -102,7 +108,9 @@ impl TokenRecord {
         };
         for stx in parse.iter().flat_map(|parse| &parse.forms).flat_map(Syntax::descendants) {
             match (place(stx.span()), stx.as_atom()) {
-                (Some(range), Some(atom)) => reading.add_atom(atom, &source.text()[range.clone()], range),
+                (Some(range), Some(atom)) => {
+                    reading.add_atom(atom, &source.text()[range.clone()], range)
+                }
                 (range, _) => reading.phrases.extend(range),
             }
         }

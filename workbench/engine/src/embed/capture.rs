@@ -50,7 +50,9 @@ impl Engine {
         let result = work(self);
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         let captured = confined.captured.replace(outer);
-        let printed = captured.as_ref().map(|it| Printed { output: text(&it.output), errors: text(&it.errors) });
+        let printed = captured
+            .as_ref()
+            .map(|it| Printed { output: text(&it.output), errors: text(&it.errors) });
         (result, printed.unwrap_or_default())
     }
 }

@@ -101,7 +101,8 @@ impl Engine {
                 expander.require_at_top_level(&top, library)?;
                 let begin = expander.core_identifier("begin");
                 let forms = parse.forms.iter().map(|form| top.introduce(form));
-                let mut forms = expander.top_level_forms(Syntax::list([begin].into_iter().chain(forms)));
+                let mut forms =
+                    expander.top_level_forms(Syntax::list([begin].into_iter().chain(forms)));
                 loop {
                     let (code, is_last) = expander.next_top_level(&top, &mut forms)?;
                     core.run_code(expander, &code, 0)?;
@@ -123,7 +124,8 @@ fn provided(
     name: &str,
 ) -> Result<wb_runtime::Root> {
     let (module, symbol) = (&exports.module, Symbol::new(name));
-    let fault = |what: String| Diagnostic::error(Span::NONE, format!("{} {what}", module.name.short()));
+    let fault =
+        |what: String| Diagnostic::error(Span::NONE, format!("{} {what}", module.name.short()));
     let Some(export) = module.export(symbol).into_iter().find(|export| export.phase == 0) else {
         let error = fault(format!("does not provide `{name}`"));
         return Err(match closest_name(name, exports.names()) {
@@ -137,7 +139,11 @@ fn provided(
     }
     // A constructor or a procedure with a contract is a macro, which needs its module to expand.
     match expander.declared(module.name).is_some_and(|latest| Rc::ptr_eq(&latest, module)) {
-        true => core.without_exit(|| crate::primitives::evaluate_export(expander, module.name, symbol)),
-        false => Err(fault(format!("is out of date, and `{name}` is a macro")).help("import it again")),
+        true => {
+            core.without_exit(|| crate::primitives::evaluate_export(expander, module.name, symbol))
+        }
+        false => {
+            Err(fault(format!("is out of date, and `{name}` is a macro")).help("import it again"))
+        }
     }
 }

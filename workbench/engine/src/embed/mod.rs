@@ -60,7 +60,9 @@ impl Engine {
 
     /// A value as `print` shows it. No `prop:custom-write` is run.
     pub fn show(&mut self, value: &Value) -> Result<String, Errors> {
-        self.work(|core, _| core.converting(|cx| Ok(printer::text(cx, value.get(cx)?, Mode::Print))))
+        self.work(|core, _| {
+            core.converting(|cx| Ok(printer::text(cx, value.get(cx)?, Mode::Print)))
+        })
     }
 }
 

@@ -13,7 +13,8 @@ use super::IntoFunction;
 use crate::IntoValue;
 
 /// Makes the value of a variable when a program first refers to it.
-pub(crate) type Definition = Rc<dyn for<'v> Fn(Cx<'v>) -> wb_runtime::Result<wb_runtime::Value<'v>>>;
+pub(crate) type Definition =
+    Rc<dyn for<'v> Fn(Cx<'v>) -> wb_runtime::Result<wb_runtime::Value<'v>>>;
 
 /// A module that is being declared.
 ///

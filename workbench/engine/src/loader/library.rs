@@ -45,7 +45,8 @@ impl Core {
 
     /// The libraries that programs are meant to use.
     pub fn library_names(&self) -> Vec<String> {
-        let mut names: Vec<_> = self.loader.borrow().added.iter().map(|it| it.0.to_string()).collect();
+        let mut names: Vec<_> =
+            self.loader.borrow().added.iter().map(|it| it.0.to_string()).collect();
         for language in &self.languages {
             names.extend(language.modules.iter().map(|module| module.0.to_owned()));
             names.extend(language.index().iter().flat_map(Index::names).map(str::to_owned));
@@ -63,7 +64,9 @@ impl Core {
             !word.is_empty() && word.chars().all(is_letter)
         };
         if !name.split('/').all(is_word) {
-            return refuse("cannot name a library: use letters, digits and `-+_`, with `/` between");
+            return refuse(
+                "cannot name a library: use letters, digits and `-+_`, with `/` between",
+            );
         }
         if self.has_library(ModuleName::new(name)) {
             return refuse("is a library already");

@@ -67,7 +67,12 @@ impl Read {
 }
 
 impl Core {
-    pub(super) fn module_source(&self, expander: &mut Expander, name: ModuleName, source: &Source) -> Result<ModuleSource> {
+    pub(super) fn module_source(
+        &self,
+        expander: &mut Expander,
+        name: ModuleName,
+        source: &Source,
+    ) -> Result<ModuleSource> {
         self.read(expander, name, source)?.into_module(expander, name, source)
     }
 

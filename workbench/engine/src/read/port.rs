@@ -72,7 +72,11 @@ impl Request {
             let record = TokenRecord::of(cx, port.source());
             record.iter().filter(|_| self.table.is_none()).for_each(|it| it.read_s_expression());
             let known = port.source().filter(|_| cx.is_equal(port.name(), self.source.get(cx)));
-            (Window::new(port, self.first_character), known, record.is_some_and(TokenRecord::is_lenient))
+            (
+                Window::new(port, self.first_character),
+                known,
+                record.is_some_and(TokenRecord::is_lenient),
+            )
         });
         let input = Session {
             request: self,

@@ -176,11 +176,10 @@ impl Expander {
 
     fn whole_import(&mut self, path: &Syntax, shift: Option<Phase>) -> Result<Imports> {
         let name = self.module_name(path).inspect(|&name| self.note_module(path, name));
-        let module =
-            name.and_then(|name| self.module(name)).map_err(|mut error| {
-                error.primary.span = error.primary.span.or(path.span());
-                error
-            })?;
+        let module = name.and_then(|name| self.module(name)).map_err(|mut error| {
+            error.primary.span = error.primary.span.or(path.span());
+            error
+        })?;
         Ok(Imports { module, shift, path: path.clone(), names: None })
     }
 

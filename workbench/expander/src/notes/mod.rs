@@ -139,10 +139,22 @@ impl Expander {
     }
 
     /// Does `work`, which expands `source`, and gives the notes on that if any are kept.
-    pub fn noting<T>(&mut self, source: &Source, work: impl FnOnce(&mut Expander) -> T) -> (T, Option<Notes>) {
+    pub fn noting<T>(
+        &mut self,
+        source: &Source,
+        work: impl FnOnce(&mut Expander) -> T,
+    ) -> (T, Option<Notes>) {
         let Some(notebook) = &mut self.notebook else { return (work(self), None) };
         let (binders, uses, outline, hovers, expansions, completions) = Default::default();
-        let notes = Notes { source: source.clone(), binders, uses, outline, hovers, expansions, completions };
+        let notes = Notes {
+            source: source.clone(),
+            binders,
+            uses,
+            outline,
+            hovers,
+            expansions,
+            completions,
+        };
         notebook.open.push(Page { notes, quoted: Vec::new(), near_cursor: None });
         let result = work(self);
         self.finish_page();

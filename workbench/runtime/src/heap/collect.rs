@@ -242,9 +242,7 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
                 let (from, to) = (object.cast::<Raw>(), copy.cast::<Raw>());
                 *to.cast::<[Raw; 2]>() = *from.cast();
                 match words {
-                    ..=8 => {
-                        (2..words).for_each(|at| *to.add(at) = from.add(at).read_volatile())
-                    }
+                    ..=8 => (2..words).for_each(|at| *to.add(at) = from.add(at).read_volatile()),
                     _ => copy.copy_from_nonoverlapping(object, words),
                 }
                 copy

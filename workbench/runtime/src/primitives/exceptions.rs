@@ -33,7 +33,9 @@ static EXIT_HANDLER: Parameter = Parameter::new(
     "exit-handler",
     |cx| {
         cx.function("", Arity::exactly(1), |cx, args| {
-            cx.host().permit_exit().map_err(|it| Error::new(Exn::Fail, it.to_string()).who("exit"))?;
+            cx.host()
+                .permit_exit()
+                .map_err(|it| Error::new(Exn::Fail, it.to_string()).who("exit"))?;
             Err(Error::exit(args[0].as_index().and_then(|n| u8::try_from(n).ok()).unwrap_or(0)))
         })
     },

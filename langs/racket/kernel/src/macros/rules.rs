@@ -58,12 +58,18 @@ fn note_variables(cx: &mut Context, literals: &[Syntax], rule: &Syntax) {
     let Some([pattern, template]) = rule.array() else { return };
     let mut binders = FxHashMap::default();
     for id in pattern.identifiers() {
-        if matches!(Answer::in_pattern(cx, literals, &id), Answer::Plain | Answer::Splice | Answer::Choice) {
+        if matches!(
+            Answer::in_pattern(cx, literals, &id),
+            Answer::Plain | Answer::Splice | Answer::Choice
+        ) {
             binders.insert((id.symbol(), id.scopes()), cx.note_bound(&id, Role::Parameter));
         }
     }
     for id in template.identifiers() {
-        cx.note_use(id.span(), binders.get(&(id.symbol(), id.scopes())).copied().unwrap_or_default());
+        cx.note_use(
+            id.span(),
+            binders.get(&(id.symbol(), id.scopes())).copied().unwrap_or_default(),
+        );
     }
 }
 
