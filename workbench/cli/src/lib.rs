@@ -13,6 +13,7 @@
 mod arguments;
 mod commands;
 mod failure;
+mod limits;
 mod settings;
 mod streams;
 

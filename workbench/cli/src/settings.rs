@@ -8,6 +8,8 @@ use clap::Args;
 use etcetera::BaseStrategy;
 use workbench::{Files, Grants, Options};
 
+use crate::limits::LimitOptions;
+
 #[derive(Args, Clone, Default)]
 #[command(next_display_order = 100)]
 pub struct Settings {
@@ -20,6 +22,8 @@ pub struct Settings {
     /// Neither read nor write compiled modules, which are kept in $WB_CACHE_DIR
     #[arg(long)]
     no_cache: bool,
+    #[command(flatten)]
+    limits: LimitOptions,
 }
 
 /// What a command does with a program, which decides what the program may do.
@@ -36,6 +40,7 @@ impl Settings {
             roots: [self.roots, later.roots].concat(),
             lang: later.lang.or(self.lang),
             no_cache: self.no_cache || later.no_cache,
+            limits: self.limits.then(later.limits),
         }
     }
 
@@ -46,6 +51,7 @@ impl Settings {
                 files: if purpose == Purpose::Run { Files::All } else { Files::ReadProject },
                 ..Grants::ALL
             },
+            limits: self.limits.limits(),
             roots: [self.roots.clone(), path.unwrap_or_default()].concat(),
             language: self.lang.clone(),
             cache: if self.no_cache { None } else { cache_directory() },

@@ -10,7 +10,7 @@ use wb_syntax::{Diagnostic, Parse, Report, ScopeTable, Source, Syntax};
 
 use crate::cache::Cache;
 use crate::driver::Core;
-use crate::{Grants, Language};
+use crate::{Grants, Language, Limits};
 
 /// Reads, expands and runs modules. It belongs to one thread, and shares nothing with another.
 pub struct Engine {
@@ -26,6 +26,8 @@ pub struct Options {
     pub host: Rc<dyn Host>,
     /// How much of that they may use.
     pub grants: Grants,
+    /// How much time and memory they may take.
+    pub limits: Limits,
     /// Where `#lang NAME` and `(require NAME/MODULE)` look, after the program's own directory.
     pub roots: Vec<PathBuf>,
     /// The language of a program that has no `#lang` line, whatever its extension.
@@ -44,6 +46,7 @@ impl Default for Options {
         Options {
             host,
             grants: Grants::default(),
+            limits: Limits::default(),
             roots: Vec::new(),
             language: None,
             cache: None,
@@ -92,7 +95,7 @@ impl Engine {
         let core = Core::new(languages.into_iter().collect(), options);
         let mut scopes = Box::default();
         let current = ScopeTable::make_current(&mut scopes);
-        let expander = Expander::new(core.clone(), Rc::clone(&core.sources));
+        let expander = Expander::new(core.clone(), Rc::clone(&core.sources), core.governor.limits);
         drop(current);
         Engine { expander, core, scopes }
     }
@@ -129,7 +132,8 @@ impl Engine {
         self.work(|core, expander| {
             let name = core.begin(expander, program)?;
             let source = core.source_of(name)?.with_tree();
-            Ok((source.clone(), core.read(expander, name, &source)?.parse))
+            let read = core.compiling(&source, || core.read(expander, name, &source))?;
+            Ok((source, read.parse))
         })
     }
 
@@ -186,7 +190,7 @@ impl Engine {
         work: impl FnOnce(&Core, &mut Expander) -> crate::Result<T>,
     ) -> Result<T, Errors> {
         let current = ScopeTable::make_current(&mut self.scopes);
-        let result = work(&self.core, &mut self.expander);
+        let result = self.core.governed(|| work(&self.core, &mut self.expander));
         let flushed = self.core.flush();
         self.core.cache.iter().for_each(Cache::finish);
         drop(current);

@@ -13,11 +13,12 @@
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use wb_expander::{Index, ModuleName};
 use wb_syntax::{Diagnostic, Span};
 
-use crate::{Engine, Language, Options};
+use crate::{Engine, Language, Limits, Options};
 
 /// Compiles every `.rkt` file under `directory` into the file `image` in `OUT_DIR`.
 /// `languages` must include all that they are written in. A fault in one ends the build.
@@ -49,20 +50,27 @@ fn compile(
             libraries.push((ModuleName::new(name.strip_suffix("/main").unwrap_or(&name)), path));
         }
     }
-    let stored = Engine::new(languages, Options::default()).work(|core, expander| {
-        core.loader.borrow_mut().library_files.extend(libraries.iter().cloned());
-        let mut stored = Vec::new();
-        for &(name, _) in &libraries {
-            expander.module(name)?;
-            stored.push((name.0.as_str(), core.loader.borrow_mut().stored_libraries.remove(&name)));
-        }
-        let unstorable = |name| {
-            Diagnostic::error(Span::NONE, format!("{name} holds a value that cannot be stored"))
-        };
-        stored
-            .into_iter()
-            .map(|(name, bytes)| Ok((name, bytes.ok_or_else(|| unstorable(name))?)))
-            .collect::<crate::Result<Vec<_>>>()
-    })?;
+    // A build script is often not optimised.
+    let limits = Limits { compile_time: Duration::from_secs(600), ..Limits::default() };
+    let stored = Engine::new(languages, Options { limits, ..Options::default() }).work(
+        |core, expander| {
+            core.loader.borrow_mut().library_files.extend(libraries.iter().cloned());
+            let mut stored = Vec::new();
+            for &(name, _) in &libraries {
+                expander.module(name)?;
+                stored.push((
+                    name.0.as_str(),
+                    core.loader.borrow_mut().stored_libraries.remove(&name),
+                ));
+            }
+            let unstorable = |name| {
+                Diagnostic::error(Span::NONE, format!("{name} holds a value that cannot be stored"))
+            };
+            stored
+                .into_iter()
+                .map(|(name, bytes)| Ok((name, bytes.ok_or_else(|| unstorable(name))?)))
+                .collect::<crate::Result<Vec<_>>>()
+        },
+    )?;
     Ok(Index::encode(stored).map_err(|_| "the image cannot be stored")?)
 }

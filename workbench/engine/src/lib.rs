@@ -12,6 +12,7 @@ mod driver;
 pub mod editor;
 mod embed;
 mod engine;
+mod governed;
 pub mod image;
 mod language;
 mod loader;
@@ -31,7 +32,8 @@ pub use wb_expander::{
     Binder, Binding, CompileTimeValue, ContextKind, Expander as Context, ModuleName, Names,
     NativeMacro, Phase, Result, Role, Stops, Transformer,
 };
+pub use wb_limits::{Interrupt, Limits, Stop};
 pub use wb_macros::*;
 pub use wb_runtime::host;
 pub use wb_syntax::*;
-pub use {wb_expander as expander, wb_runtime as runtime};
+pub use {wb_expander as expander, wb_limits as limits, wb_runtime as runtime};

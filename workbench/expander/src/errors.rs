@@ -10,6 +10,12 @@ const MOST_ERRORS: usize = 50;
 impl Expander {
     /// Records an error or a warning, and lets expansion go on.
     pub fn report(&mut self, mut diagnostic: Diagnostic) {
+        // After a stop, any other complaint may be about what it cut short.
+        if let Some(stop) =
+            wb_limits::stopped().filter(|_| !diagnostic.located && diagnostic.stop.is_none())
+        {
+            diagnostic = Diagnostic::from(stop).or_at(diagnostic.primary.span);
+        }
         let others = std::mem::take(&mut diagnostic.others);
         let (is_fatal, diagnostic) = (diagnostic.is_fatal, self.locate(diagnostic));
         let repeats = |seen: &Diagnostic| {
@@ -33,7 +39,7 @@ impl Expander {
     /// Does `work`, and fails with the errors that it reports instead of keeping them.
     pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Expander) -> Result<T>) -> Result<T> {
         let earlier = std::mem::take(&mut self.frame.errors);
-        let result = work(self).map_err(|error| self.report(error));
+        let result = wb_limits::shielded(|| work(self).map_err(|error| self.report(error)));
         let errors = std::mem::replace(&mut self.frame.errors, earlier);
         match (Diagnostic::together(errors), result) {
             (None, Ok(value)) => Ok(value),

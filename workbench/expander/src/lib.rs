@@ -22,6 +22,7 @@ mod macros;
 mod module;
 mod notes;
 mod reify;
+mod runaway;
 mod store;
 mod top_level;
 mod view;
@@ -48,6 +49,7 @@ use rustc_hash::FxHashMap;
 pub use store::{Index, Unstorable};
 pub use top_level::{Extent, TopLevel, TopLevelForms};
 use wb_ir::Variable;
+use wb_limits::Limits;
 use wb_syntax::{Diagnostic, Sources};
 
 /// A level of compile time, or a difference between two.
@@ -60,8 +62,7 @@ pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 pub struct Expander {
     driver: Rc<dyn Driver>,
     sources: Rc<Sources>,
-    /// The bounds that turn a runaway macro into an error.
-    pub limits: Limits,
+    limits: Limits,
     modules: FxHashMap<ModuleName, Rc<Module>>,
     /// The modules that each module declares directly.
     submodules: FxHashMap<ModuleName, Vec<ModuleName>>,
@@ -81,32 +82,15 @@ pub struct Expander {
     serial: u32,
 }
 
-/// How much work the expansion of one module may take.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    /// Macro steps, beyond 8 for each byte of the module's source.
-    pub macro_steps: usize,
-    /// How deep expressions may nest.
-    pub nesting: usize,
-    /// Pieces of syntax that one macro step builds, beyond 8 for each byte.
-    pub step_size: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Limits {
-        Limits { macro_steps: 1_000_000, nesting: 500_000, step_size: 16_000_000 }
-    }
-}
-
 impl Expander {
     /// An expander that knows only the module `'#%core`.
-    pub fn new(driver: Rc<dyn Driver>, sources: Rc<Sources>) -> Expander {
+    pub fn new(driver: Rc<dyn Driver>, sources: Rc<Sources>, limits: Limits) -> Expander {
         let mut homes = Homes::default();
         let frame = Box::new(Frame::new(homes.open(ModuleName::core(), ModuleKind::Library)));
         let mut expander = Expander {
             driver,
             sources,
-            limits: Limits::default(),
+            limits,
             modules: FxHashMap::default(),
             submodules: FxHashMap::default(),
             homes,

@@ -50,3 +50,12 @@ pub use scanner::{
 
 /// Numbers distinct values in the order that they arrive.
 type Interner<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
+
+/// Whether an automaton may take so many bytes. If not, the engine is stopped.
+fn fits(bytes: usize) -> bool {
+    let limit = wb_limits::current().automaton_size;
+    if bytes > limit {
+        wb_limits::stop(wb_limits::Stop::AutomatonSize(limit));
+    }
+    bytes <= limit
+}

@@ -20,7 +20,7 @@ thread_local! {
     static HELD: Cell<usize> = const { Cell::new(0) };
 }
 
-/// Puts back what [`install`] replaced.
+/// What [`install`] replaced.
 pub(crate) struct Outer(Option<Rc<Governor>>, bool);
 
 #[inline]
@@ -29,11 +29,12 @@ pub(crate) fn install(governor: Rc<Governor>) -> Outer {
     Outer(GOVERNOR.replace(Some(governor)), MAY_UNWIND.replace(false))
 }
 
-impl Drop for Outer {
+impl Outer {
+    /// Puts it back, and gives the governor that was installed.
     #[inline]
-    fn drop(&mut self) {
-        GOVERNOR.set(self.0.take());
+    pub fn restore(&mut self) -> Option<Rc<Governor>> {
         MAY_UNWIND.set(self.1);
+        GOVERNOR.replace(self.0.take())
     }
 }
 

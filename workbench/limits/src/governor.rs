@@ -46,10 +46,15 @@ impl Interrupt {
 }
 
 /// One call of the engine. While it lives, its governor is the thread's current one.
-pub struct Shift<'a> {
-    governor: &'a Governor,
+pub struct Shift {
     is_outermost: bool,
-    _outer: Outer,
+    outer: Outer,
+}
+
+impl Default for Governor {
+    fn default() -> Governor {
+        Governor::new(Limits::default(), || {})
+    }
 }
 
 impl Governor {
@@ -75,7 +80,7 @@ impl Governor {
 
     /// Begins a call of the engine. One that is made inside another shares its limits.
     #[inline]
-    pub fn enter(self: &Rc<Governor>) -> Shift<'_> {
+    pub fn enter(self: &Rc<Governor>) -> Shift {
         let is_outermost = !self.is_on_shift.replace(true);
         if is_outermost {
             self.stop.set(None);
@@ -85,7 +90,7 @@ impl Governor {
                 self.alarm.set();
             }
         }
-        Shift { governor: self, is_outermost, _outer: current::install(Rc::clone(self)) }
+        Shift { is_outermost, outer: current::install(Rc::clone(self)) }
     }
 
     /// Does `work` as the compilation of `length` bytes. An enclosing one is not charged for it.
@@ -154,6 +159,7 @@ impl Governor {
     }
 
     /// What ended the latest call.
+    #[inline]
     pub fn last_stop(&self) -> Option<Stop> {
         self.stop.get()
     }
@@ -171,14 +177,14 @@ impl Governor {
     }
 }
 
-impl Drop for Shift<'_> {
+impl Drop for Shift {
     #[inline]
     fn drop(&mut self) {
-        if self.is_outermost {
-            self.governor.is_on_shift.set(false);
-            self.governor.deadline.set(None);
-            self.governor.compilation.set(None);
-            self.governor.alarm.clear();
+        if let Some(governor) = self.outer.restore().filter(|_| self.is_outermost) {
+            governor.is_on_shift.set(false);
+            governor.deadline.set(None);
+            governor.compilation.set(None);
+            governor.alarm.clear();
         }
     }
 }

@@ -63,7 +63,7 @@ impl Limits {
         source_size: 32 << 20,
         literal_size: 1_000_000,
         number_size: 4 << 20,
-        automaton_size: 512 << 20,
+        automaton_size: 1 << 30,
         backtracking: 200_000_000,
         stack: 1 << 30,
         heap: 1 << 30,

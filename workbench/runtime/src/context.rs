@@ -5,6 +5,8 @@ use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+use wb_limits::{Governor, Limits};
+
 use crate::code::Globals;
 use crate::define::Request;
 use crate::heap::Heap;
@@ -25,6 +27,7 @@ pub struct Cx<'v> {
 pub(crate) struct Core {
     pub heap: Heap,
     pub stack: Stack,
+    pub governor: Rc<Governor>,
     /// The innermost entry of the dynamic chain.
     pub entries: Entries,
     pub last_tail_call: Cell<TailCall>,
@@ -39,6 +42,15 @@ pub(crate) struct Core {
     /// Whether a port may hold output that [`flush_all`](crate::port::flush_all) would send.
     pub has_output: Cell<bool>,
     states: RefCell<Vec<Rc<dyn Any>>>,
+}
+
+impl Core {
+    pub fn new(limits: Limits) -> Core {
+        let mut core = Core { stack: Stack::new(limits.stack), ..Core::default() };
+        let signals = core.heap.signals.clone();
+        core.governor = Rc::new(Governor::new(limits, move || signals.interrupt()));
+        core
+    }
 }
 
 pub(crate) struct Entries(pub Cell<Word>);

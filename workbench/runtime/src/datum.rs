@@ -46,6 +46,7 @@ impl<'v> Cx<'v> {
         }
         let mut stack = Vec::new();
         for part in parts {
+            self.check_interrupt()?;
             let value = match *part {
                 Part::Atom(ref atom) => self.from_atom(atom),
                 Part::Compound(shape, count) => {
@@ -134,6 +135,7 @@ impl<'v> Cx<'v> {
     pub fn to_parts(self, value: Value<'v>, parts: &mut Vec<Part>) -> Result<()> {
         let (mut pending, mut open) = (vec![(value, None)], FxHashSet::default());
         while let Some((value, closing)) = pending.pop() {
+            self.reserve(parts.len(), 2 * size_of::<Part>()).and(self.check_interrupt())?;
             if let Some(part) = closing {
                 open.remove(&value);
                 parts.push(part);

@@ -40,5 +40,6 @@ pub use value::{
     List, MutablePair, Native, Object, Pair, Procedure, Property, Slots, Str, StructType, Sym,
     Value, Vector, View, WeakBox,
 };
-pub use vm::{Failure, Interrupt, Outcome, Place, Vm};
+pub use vm::{Failure, Outcome, Place, Vm};
 pub use wb_datum::Equivalence;
+pub use wb_limits::Interrupt;

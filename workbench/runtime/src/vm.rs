@@ -7,20 +7,18 @@
 //! What a run starts with, and what it resumes with, are both written as the body of a
 //! primitive: a value, [`Cx::values`], [`Cx::tail_call`], [`Cx::run_unit`] or an [`Error`].
 
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::rc::Rc;
 
 use wb_datum::{Span, Symbol};
+use wb_limits::{Governor, Interrupt, Limits, Stop};
 
 use crate::context::Core;
 use crate::define::Request;
 use crate::error::Fault;
-use crate::heap::Signals;
 use crate::machine::Runs;
 use crate::{Arity, Call, Cx, Error, Result, Root, Slot, Step, Value};
 
 /// A heap and an interpreter.
-#[derive(Default)]
 pub struct Vm {
     core: Box<Core>,
     runs: Runs,
@@ -76,20 +74,11 @@ impl From<Failure> for Error {
     }
 }
 
-/// Stops a running machine, from any thread.
-#[derive(Clone)]
-pub struct Interrupt(Arc<Signals>);
-
-impl Interrupt {
-    /// Makes the run fail at its next safe point.
-    pub fn trigger(&self) {
-        self.0.interrupted.store(true, Ordering::SeqCst);
-        self.0.frame_limit.store(0, Ordering::SeqCst);
-    }
-
-    /// Whether a trigger has yet to stop anything. Asking clears it.
-    pub fn take(&self) -> bool {
-        self.0.take_interrupt()
+impl From<Stop> for Error {
+    /// Stops the engine, unless something already has, and fails the run with the first reason.
+    #[cold]
+    fn from(stop: Stop) -> Error {
+        Error::fatal(wb_limits::stop(stop).to_string())
     }
 }
 
@@ -105,18 +94,36 @@ impl<'v> Cx<'v> {
         self.function(name, arity, move |cx, args| Ok(cx.request(Request::Host(number), &[args])))
     }
 
-    /// Fails if the machine has been interrupted. A primitive that may run long asks often.
+    /// Fails if the run has been interrupted or has passed a limit. A primitive that may run
+    /// long asks often.
     #[inline]
     pub fn check_interrupt(self) -> Result<()> {
         if self.core.heap.signals.take_interrupt() {
-            Err(Error::fatal("user break"))
+            Ok(self.core.governor.check()?)
         } else {
             Ok(())
         }
     }
+
+    /// What the machine may spend.
+    #[inline]
+    pub fn limits(self) -> &'v Limits {
+        &self.core.governor.limits
+    }
+}
+
+impl Default for Vm {
+    fn default() -> Vm {
+        Vm::new(Limits::default())
+    }
 }
 
 impl Vm {
+    /// A machine that keeps within `limits`.
+    pub fn new(limits: Limits) -> Vm {
+        Vm { core: Box::new(Core::new(limits)), runs: Runs::default() }
+    }
+
     /// Gives `work` access to the heap. Nothing is collected meanwhile.
     pub fn enter<R>(&self, work: impl for<'v> FnOnce(Cx<'v>) -> R) -> R {
         work(Cx::new(&self.core))
@@ -156,17 +163,13 @@ impl Vm {
 
     /// A handle that stops this machine.
     pub fn interrupt(&self) -> Interrupt {
-        Interrupt(self.core.heap.signals.clone())
+        self.core.governor.interrupt()
     }
 
-    /// Sets the most memory that live values may take.
-    pub fn set_heap_limit(&mut self, bytes: usize) {
-        self.core.heap.limit.set(bytes);
-    }
-
-    /// Sets the most memory that unfinished calls may take, up to the default of 1 GB.
-    pub fn set_stack_limit(&mut self, bytes: usize) {
-        self.core.stack.set_limit(bytes);
+    /// What holds this machine to its limits. It must be [entered](Governor::enter) for those
+    /// on time, and those within primitives, to apply.
+    pub fn governor(&self) -> &Rc<Governor> {
+        &self.core.governor
     }
 
     /// Makes the collector run at nearly every safe point, to bring its faults to light.

@@ -7,6 +7,7 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use super::Number::{Big, Float, Int, Ratio};
+use super::large::watched;
 use super::{ArithmeticError, Number};
 
 /// Applies an operator in the narrowest representation that holds both operands.
@@ -59,6 +60,7 @@ impl Add for &Number {
         match (self, other) {
             (Int(x), Int(y)) => (i128::from(*x) + i128::from(*y)).into(),
             (Int(0), only) | (only, Int(0)) => only.clone(),
+            (Ratio(_), _) | (_, Ratio(_)) => watched(self, other, |x, y| widened!(x + y)),
             _ => widened!(self + other),
         }
     }
@@ -72,6 +74,7 @@ impl Sub for &Number {
         match (self, other) {
             (Int(x), Int(y)) => (i128::from(*x) - i128::from(*y)).into(),
             (Int(0), _) => -other,
+            (Ratio(_), _) | (_, Ratio(_)) => watched(self, other, |x, y| widened!(x - y)),
             _ => widened!(self - other),
         }
     }
@@ -86,7 +89,8 @@ impl Mul for &Number {
             (Int(x), Int(y)) => (i128::from(*x) * i128::from(*y)).into(),
             (Int(0), _) | (_, Int(0)) => Int(0),
             (Int(1), only) | (only, Int(1)) => only.clone(),
-            _ => widened!(self * other),
+            _ if Number::allow_bits(8 * (self.size() + other.size())).is_err() => Int(1),
+            _ => watched(self, other, |x, y| widened!(x * y)),
         }
     }
 }
@@ -113,11 +117,13 @@ impl Number {
             (Int(0), _) => Int(0),
             (Int(x), Int(y)) if x.checked_rem(*y) == Some(0) => Int(x / y),
             (Float(_), _) | (_, Float(_)) => inexact(self, divisor, |x, y| x / y, |x, y| x / y),
-            (Ratio(_), _) | (_, Ratio(_)) => (&*self.ratio() / &*divisor.ratio()).into(),
-            _ => {
-                let [above, below] = [self, divisor].map(|n| IBig::clone(&n.integer()));
-                RBig::from_parts_signed(above, below).into()
+            (Ratio(_), _) | (_, Ratio(_)) => {
+                watched(self, divisor, |x, y| (&*x.ratio() / &*y.ratio()).into())
             }
+            _ => watched(self, divisor, |x, y| {
+                let [above, below] = [x, y].map(|n| IBig::clone(&n.integer()));
+                RBig::from_parts_signed(above, below).into()
+            }),
         })
     }
 

@@ -9,7 +9,8 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use super::Number::{Float, Int};
-use super::{ArithmeticError, MAX_BITS, Number};
+use super::large::watched;
+use super::{ArithmeticError, Number};
 
 impl Number {
     /// The quotient of two integers, rounded toward zero.
@@ -20,7 +21,7 @@ impl Number {
             (Int(x), Int(y)) if *y != -1 => Int(x / y),
             (Int(0), _) => Int(0),
             (Float(_), _) | (_, Float(_)) => Float(self.divide(divisor)?.to_f64().trunc()),
-            _ => (&*self.integer() / &*divisor.integer()).into(),
+            _ => watched(self, divisor, |x, y| (&*x.integer() / &*y.integer()).into()),
         })
     }
 
@@ -35,7 +36,7 @@ impl Number {
             (Float(_), _) | (_, Float(_)) if self.to_f64().is_finite() => {
                 Float(self.to_f64() % divisor.to_f64() + 0.0)
             }
-            _ => Number::from(&*self.integer() % &*divisor.integer())
+            _ => watched(self, divisor, |x, y| (&*x.integer() % &*y.integer()).into())
                 .exact_if(self.is_exact() && divisor.is_exact()),
         })
     }
@@ -63,13 +64,13 @@ impl Number {
             (Int(0), Int(0)) => Int(0),
             (Int(x), Int(y)) => x.unsigned_abs().gcd(y.unsigned_abs()).into(),
             _ if self.is_zero() => other.abs(),
-            _ => {
-                let (x, y) = (self.ratio(), other.ratio());
+            _ => watched(self, other, |x, y| {
+                let (x, y) = (x.ratio(), y.ratio());
                 let above = x.numerator().gcd(y.numerator());
                 let below =
                     x.denominator() / x.denominator().gcd(y.denominator()) * y.denominator();
                 RBig::from_parts(above.into(), below).into()
-            }
+            }),
         };
         divisor.exact_if(self.is_exact() && other.is_exact())
     }
@@ -90,7 +91,8 @@ impl Number {
             _ if self.is_negative() => Err(ArithmeticError::Complex),
             _ if self.is_zero() => Ok(self.clone()),
             Int(integer) => Ok(Int(integer.isqrt())),
-            _ => Ok(Number::from(IBig::from(self.integer().sqrt())).exact_if(self.is_exact())),
+            _ => Ok(watched(self, self, |x, _| IBig::from(x.integer().sqrt()).into())
+                .exact_if(self.is_exact())),
         }
     }
 
@@ -103,8 +105,10 @@ impl Number {
             (Int(integer), ..0) => Int(integer >> distance.min(63)),
             (Int(integer), 0..64) => (i128::from(*integer) << distance).into(),
             (_, ..0) => (&*self.integer() >> distance.min(self.bit_length() + 1)).into(),
-            _ if distance > MAX_BITS => return Err(ArithmeticError::TooLarge),
-            _ => (&*self.integer() << distance).into(),
+            _ => {
+                Number::allow_bits(distance.saturating_add(8 * self.size()))?;
+                (&*self.integer() << distance).into()
+            }
         })
     }
 

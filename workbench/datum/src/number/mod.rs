@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod integer;
+mod large;
 mod parse;
 mod power;
 mod print;
@@ -42,12 +43,9 @@ pub enum ArithmeticError {
     DivisionByZero,
     /// The result is not real.
     Complex,
-    /// The result would take hundreds of megabytes.
+    /// The result would pass the limit on the size of a number.
     TooLarge,
 }
-
-/// The most bits that a power or a shift may produce.
-const MAX_BITS: usize = 1 << 31;
 
 impl Number {
     /// Whether this is not a float.

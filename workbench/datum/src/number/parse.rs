@@ -10,9 +10,6 @@ use dashu_ratio::RBig;
 
 use super::Number;
 
-/// The most that an exact literal's exponent may be, either way.
-const MAX_EXACT_EXPONENT: i64 = 1_000_000;
-
 /// Why a text has no value as a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NumberError {
@@ -28,7 +25,7 @@ pub enum NumberError {
     Complex,
     /// `1t2`.
     Extflonum,
-    /// `#e1e1000000000`.
+    /// `#e1e1000000000`: it has more digits than the limit on a literal.
     TooLarge,
 }
 
@@ -47,7 +44,7 @@ impl fmt::Display for NumberError {
             NumberError::NoExactValue => "no exact representation",
             NumberError::Complex => "wb does not have complex numbers, as",
             NumberError::Extflonum => "wb does not have extflonums, as",
-            NumberError::TooLarge => "exponent is too large",
+            NumberError::TooLarge => "too many digits",
         })
     }
 }
@@ -245,7 +242,7 @@ impl<'a> Cursor<'a> {
                     let size = finite.inexact_size(self.radix)?;
                     Ok(Number::Float(if finite.negative { -size } else { size }))
                 } else {
-                    let size = finite.exact_size(self.radix, MAX_EXACT_EXPONENT)?;
+                    let size = finite.exact_size(self.radix)?;
                     Ok(if finite.negative { -size } else { size }.into())
                 }
             }
@@ -268,9 +265,12 @@ impl Finite<'_> {
         (digits, self.exponent.unwrap_or(0) - fraction.len() as i64)
     }
 
-    fn exact_size(&self, radix: u32, max_exponent: i64) -> Result<RBig, NumberError> {
+    fn exact_size(&self, radix: u32) -> Result<RBig, NumberError> {
         let natural = |digits: &str| UBig::from_str_radix(digits, radix).unwrap_or_default();
         let (digits, scale) = self.mantissa();
+        if !is_allowed(digits.len() + self.denominator.map_or(0, str::len)) {
+            return Err(NumberError::TooLarge);
+        }
         let above = natural(&digits);
         let below = self.denominator.map_or(UBig::ONE, |d| natural(&d.replace('#', "0")));
         if below.is_zero() {
@@ -279,7 +279,7 @@ impl Finite<'_> {
         if above.is_zero() {
             return Ok(RBig::ZERO);
         }
-        if self.exponent.unwrap_or(0).abs() > max_exponent {
+        if !is_allowed(self.exponent.unwrap_or(0).unsigned_abs() as usize) {
             return Err(NumberError::TooLarge);
         }
         let power = UBig::from(radix).pow(scale.unsigned_abs() as usize);
@@ -296,11 +296,18 @@ impl Finite<'_> {
         // No digits can bring an exponent larger than this back within the range of floats.
         let max_exponent = (digits.len() + self.denominator.map_or(0, str::len)) as i64 + 1100;
         let is_rounded_zero = self.denominator.is_some_and(|digits| digits.ends_with('#'));
-        match self.exact_size(radix, max_exponent) {
+        match self.exact_size(radix) {
             Ok(size) => Ok(Number::from(size).to_f64()),
-            Err(NumberError::TooLarge) => Ok(if scale < 0 { 0.0 } else { f64::INFINITY }),
+            Err(NumberError::TooLarge) if self.exponent.unwrap_or(0).abs() > max_exponent => {
+                Ok(if scale < 0 { 0.0 } else { f64::INFINITY })
+            }
             Err(NumberError::DivisionByZero) if is_rounded_zero => Ok(f64::INFINITY),
             Err(error) => Err(error),
         }
     }
+}
+
+/// Whether a literal may stand for this many digits.
+fn is_allowed(digits: usize) -> bool {
+    digits < 1000 || digits <= wb_limits::current().literal_size && wb_limits::check().is_ok()
 }

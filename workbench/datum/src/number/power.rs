@@ -3,7 +3,7 @@
 use std::f64::consts::LN_2;
 
 use super::Number::{Big, Float, Int, Ratio};
-use super::{ArithmeticError, MAX_BITS, Number};
+use super::{ArithmeticError, Number, large};
 
 impl Number {
     /// This number to a power. The result is exact for an exact base and integer exponent.
@@ -39,13 +39,19 @@ impl Number {
             return Ok(Int(power));
         }
         let (above, below) = self.fraction();
-        let count = usize::try_from(count).unwrap_or(usize::MAX);
-        if above.bit_length().max(below.bit_length()).saturating_mul(count) > MAX_BITS {
-            return Err(ArithmeticError::TooLarge);
-        }
-        Ok(match self {
-            Ratio(ratio) => ratio.pow(count).into(),
-            _ => self.integer().pow(count).into(),
+        let bits = |part: Number| part.abs().ln().map_or(0.0, |ln| ln.to_f64() / LN_2);
+        let bits = ((bits(above) + bits(below)) * count as f64) as usize;
+        Number::allow_bits(bits)?;
+        let power: fn(&Number, &Number) -> Number =
+            |base, count| match (base, count.to_f64() as usize) {
+                (Ratio(ratio), count) => ratio.pow(count).into(),
+                (_, count) => base.integer().pow(count).into(),
+            };
+        let count = Number::from(count);
+        Ok(if large::is_long(bits / 8) {
+            large::long(self, &count, power)
+        } else {
+            power(self, &count)
         })
     }
 

@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use dashu_int::IBig;
-
-use super::Number;
+use super::{Number, large};
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Number::Int(integer) => integer.fmt(f),
+            _ if large::is_long(self.size()) => f.write_str(&large::long_digits(self, digits, 10)),
             Number::Big(integer) => integer.fmt(f),
             Number::Ratio(ratio) => write!(f, "{}/{}", ratio.numerator(), ratio.denominator()),
             Number::Float(float) => write_float(f, *float),
@@ -22,14 +21,20 @@ impl Number {
     pub fn in_radix(&self, radix: u32) -> Option<String> {
         Some(match self {
             _ if radix == 10 => self.to_string(),
-            Number::Int(integer) => IBig::from(*integer).in_radix(radix).to_string(),
-            Number::Big(integer) => integer.in_radix(radix).to_string(),
-            Number::Ratio(ratio) => {
-                let (above, below) = (ratio.numerator(), ratio.denominator());
-                format!("{}/{}", above.in_radix(radix), below.in_radix(radix))
-            }
             Number::Float(_) => return None,
+            _ if large::is_long(self.size()) => large::long_digits(self, digits, radix),
+            _ => digits(self, radix),
         })
+    }
+}
+
+fn digits(exact: &Number, radix: u32) -> String {
+    match exact {
+        Number::Ratio(ratio) => {
+            let (above, below) = (ratio.numerator(), ratio.denominator());
+            format!("{}/{}", above.in_radix(radix), below.in_radix(radix))
+        }
+        _ => exact.integer().in_radix(radix).to_string(),
     }
 }
 

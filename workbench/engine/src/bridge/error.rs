@@ -27,6 +27,10 @@ pub fn raise(cx: Cx<'_>, diagnostic: Diagnostic) -> Error {
 
 /// As [`raise`], with more lines in the exception's message `before` and `after` its `in:` line.
 pub fn raise_with_fields(cx: Cx<'_>, diagnostic: Diagnostic, before: &str, after: &str) -> Error {
+    if let Some(stop) = diagnostic.stop {
+        shared(cx).raised.replace(Some((stop.to_string(), diagnostic)));
+        return stop.into();
+    }
     let original = diagnostic.raised.as_ref().map(|raised| &raised.0);
     if let Some(jump) = original.and_then(|it| it.downcast_ref::<RefCell<Option<Error>>>()?.take())
     {
@@ -123,6 +127,9 @@ fn support_depth(cx: Cx<'_>, trace: &[wb_runtime::Place]) -> usize {
 /// Syntax and read errors say where they are, and then need not say so in their message.
 fn own_diagnostic(cx: Cx<'_>, failure: &Failure) -> Diagnostic {
     let raised = failure.raised.as_ref().map(|raised| raised.get(cx));
+    if let Some(stop) = wb_limits::stopped() {
+        return stop.into();
+    }
     let located =
         raised.and_then(|it| cx.as_exception(it, Exn::Syntax).or(cx.as_exception(it, Exn::Read)));
     let place = located.and_then(|it| it.fields().get(2)?.items().next());

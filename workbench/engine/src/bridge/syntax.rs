@@ -39,7 +39,7 @@ impl Native for Stx {
     }
 
     fn owned_bytes(&self) -> usize {
-        // Its nodes are mostly shared, so this counts only one.
+        // Its items are counted where they are made, so this is only its outermost node.
         96
     }
 }
@@ -54,6 +54,7 @@ impl<'v> FromValue<'v> for Stx {
 
 impl<'v> IntoValue<'v> for Stx {
     fn into_value(self, cx: Cx<'v>) -> Value<'v> {
+        cx.charge_held();
         cx.native(self, &[Value::FALSE]).value()
     }
 }
@@ -95,6 +96,7 @@ pub fn unwrap<'v>(cx: Cx<'v>, object: Handle<'v, Stx>) -> Result<Value<'v>> {
 
 /// `syntax->datum`.
 pub fn to_datum<'v>(cx: Cx<'v>, stx: &Syntax) -> Result<Value<'v>> {
+    stx.check_size()?;
     let mut parts = Vec::new();
     stx.write_parts(&mut parts);
     cx.from_parts(&parts)
@@ -128,6 +130,7 @@ fn wrap<'v>(
     if depth > DEEPEST {
         return Err(Error::contract("cannot create syntax from cyclic datum"));
     }
+    wb_limits::poll()?;
     let items = deep(|| {
         items.into_iter().map(|item| wrap(cx, item, finish, depth + 1)).collect::<Result<Vec<_>>>()
     })?;

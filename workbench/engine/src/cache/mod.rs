@@ -7,13 +7,16 @@
 mod disk;
 mod watch;
 
+use std::hash::BuildHasher;
+
 pub(crate) use disk::Cache;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Serialize};
 pub(crate) use watch::{Dependency, Observed, Watcher};
 use wb_expander::{Expander, ModuleName};
 use wb_syntax::{Diagnostic, Source, Span};
 
+use crate::Limits;
 use crate::driver::Core;
 
 /// A hash that stands for what it was made from.
@@ -34,7 +37,10 @@ struct Conditions {
 impl Core {
     fn key(&self, cache: &Cache, name: ModuleName) -> Option<Fingerprint> {
         let loader = self.loader.borrow();
-        let key = (cache.build, name, &loader.roots, &self.directory, loader.language_of(name));
+        // A module that fitted within some limits may not fit within others.
+        let limits = FxBuildHasher.hash_one(Limits { run_time: None, ..self.governor.limits });
+        let key =
+            (cache.build, limits, name, &loader.roots, &self.directory, loader.language_of(name));
         postcard::to_allocvec(&key).ok().filter(|_| !name.is_library()).map(|key| fingerprint(&key))
     }
 

@@ -19,6 +19,7 @@ use wb_expander::{
     Code, CompileTimeValue, Driver, Expander, ModuleName, ModulePath, Phase, Result,
 };
 use wb_ir::Variable;
+use wb_limits::Governor;
 use wb_runtime::host::Host;
 use wb_runtime::{Slot, Vm};
 use wb_syntax::{Diagnostic, Sources, Span, Symbol, Syntax};
@@ -34,6 +35,7 @@ use crate::{Language, Options};
 /// All of an engine but its expander.
 pub(crate) struct Core {
     pub vm: RefCell<Vm>,
+    pub governor: Rc<Governor>,
     pub sources: Rc<Sources>,
     pub languages: Vec<Language>,
     /// The world as the engine sees it. Programs see it through `watcher` and `confined`.
@@ -64,7 +66,7 @@ impl Core {
         let (sources, watcher) =
             (Rc::<Sources>::default(), Rc::new(Watcher::new(confined.clone())));
         let directory = options.host.directory();
-        let mut vm = Vm::default();
+        let mut vm = Vm::new(options.limits);
         if options.stress_collector {
             vm.stress_collector();
         }
@@ -74,6 +76,7 @@ impl Core {
         });
         let running = Rc::<Instances>::default();
         Rc::new(Core {
+            governor: Rc::clone(vm.governor()),
             vm: RefCell::new(vm),
             sources,
             loader: RefCell::new(Loader::new(&options, &directory)),
@@ -119,7 +122,7 @@ impl Driver for Core {
     }
 
     fn load(&self, expander: &mut Expander, name: ModuleName) -> Result<()> {
-        wb_syntax::deep(|| self.load_module(expander, name))
+        wb_limits::shielded(|| wb_syntax::deep(|| self.load_module(expander, name)))
     }
 
     fn explain_absence(&self, name: Symbol) -> Option<String> {

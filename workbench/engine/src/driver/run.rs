@@ -16,8 +16,11 @@ impl Core {
         expander: &mut Expander,
         first: impl for<'v> FnOnce(Cx<'v>) -> wb_runtime::Result<Step<'v>>,
     ) -> Result<()> {
-        let outcome = self.vm.borrow_mut().start(first);
-        self.serve(expander, outcome)
+        self.governor.watch();
+        wb_limits::shielded(|| {
+            let outcome = self.vm.borrow_mut().start(first);
+            self.serve(expander, outcome)
+        })
     }
 
     /// Takes a run from its first outcome to its end.

@@ -28,6 +28,7 @@ impl Engine {
         procedure: &Procedure,
         arguments: impl Arguments,
     ) -> Result<T, Errors> {
+        let _shift = self.core.governor.enter();
         let current = ScopeTable::make_current(&mut self.scopes);
         let called = self.core.vm.borrow_mut().call(
             |cx, call| {
@@ -38,7 +39,7 @@ impl Engine {
         );
         drop(current);
         match called {
-            Ok((Ok(result), false)) => Ok(result),
+            Ok((Ok(result), false)) if self.core.governor.last_stop().is_none() => Ok(result),
             _ => self.finish_call(procedure, called.map(|(result, _)| result)),
         }
     }

@@ -5,6 +5,7 @@ pub(crate) mod lang_line;
 mod library;
 mod read;
 mod resolve;
+mod source;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -21,9 +22,6 @@ use crate::{Files, Options, Program};
 
 /// How the message starts when a module is not there.
 pub(crate) const MISSING_MODULE: &str = "cannot open module file";
-
-/// Offsets are 32 bits wide.
-const LONGEST_SOURCE: usize = 1 << 30;
 
 pub(crate) struct Loader {
     /// The program's directory, if it has one, and then the other collection roots.
@@ -163,9 +161,9 @@ impl Core {
         let mut loader = self.loader.borrow_mut();
         loader.loading.pop();
         // A fault in its text stands until that is read again. A missing file may yet be made.
-        if let Some(error) =
-            result.as_ref().err().filter(|error| !error.message.starts_with(MISSING_MODULE))
-        {
+        if let Some(error) = result.as_ref().err().filter(|error| {
+            !error.message.starts_with(MISSING_MODULE) && self.governor.stopped().is_none()
+        }) {
             loader.failed.insert(name, error.clone());
         }
         result
@@ -198,78 +196,28 @@ impl Core {
         Ok(())
     }
 
-    pub fn expand_source(
-        &self,
-        expander: &mut Expander,
-        name: ModuleName,
-        source: &Source,
-    ) -> Result<Rc<Module>> {
-        let module = self.module_source(expander, name, source)?;
-        expander.expand_module(module)
+    pub fn expand_source(&self, expander: &mut Expander, name: ModuleName, source: &Source) -> Result<Rc<Module>> {
+        let result = self.compiling(source, || {
+            let module = self.module_source(expander, name, source)?;
+            expander.expand_module(module)
+        });
+        if result.is_err() && self.governor.stopped().is_some() {
+            expander.forget(name);
+        }
+        result
     }
 
     /// The expansion of the module `name`, for people to read.
     pub fn list(&self, expander: &mut Expander, name: ModuleName) -> Result<Syntax> {
         let source = self.source_of(name)?;
         self.loader.borrow_mut().loading.push(name);
-        let listed = self
-            .module_source(expander, name, &source)
-            .and_then(|module| expander.list_module(module));
+        let listed = self.compiling(&source, || {
+            let module = self.module_source(expander, name, &source)?;
+            expander.list_module(module)
+        });
         self.loader.borrow_mut().loading.pop();
         expander.forget(name);
         listed
-    }
-
-    fn path_of(&self, name: ModuleName) -> PathBuf {
-        self.loader
-            .borrow()
-            .library_files
-            .get(&name)
-            .cloned()
-            .unwrap_or_else(|| name.0.as_str().into())
-    }
-
-    fn read_bytes(&self, name: ModuleName) -> std::io::Result<Vec<u8>> {
-        let loader = self.loader.borrow();
-        if let Some(text) = loader.unsaved.get(&name) {
-            return Ok(text.clone());
-        }
-        // The host has named the program itself, wherever a link may take that.
-        let imported = name.file().filter(|_| loader.entry != Some(name));
-        imported.map_or(Ok(()), |file| self.confined.check_reach(file))?;
-        self.host.read(&self.path_of(name))
-    }
-
-    /// Reads the text of the module `name`.
-    pub fn source_of(&self, name: ModuleName) -> Result<Source> {
-        let path = self.path_of(name);
-        let shown = path.strip_prefix(&self.directory).unwrap_or(&path).display();
-        let bytes = self.read_bytes(name).map_err(|error| {
-            let reason = match error.kind() {
-                std::io::ErrorKind::NotFound => "there is no such file".to_owned(),
-                std::io::ErrorKind::IsADirectory => {
-                    "it is a directory; name a file in it".to_owned()
-                }
-                _ => error.to_string(),
-            };
-            Diagnostic::error(Span::NONE, format!("{MISSING_MODULE} `{shown}`: {reason}"))
-        })?;
-        if bytes.len() > LONGEST_SOURCE {
-            return Err(Diagnostic::error(
-                Span::NONE,
-                format!("`{shown}` is larger than {} MB", LONGEST_SOURCE >> 20),
-            ));
-        }
-        let add = |text| self.sources.add(&path.to_string_lossy(), text);
-        String::from_utf8(bytes).map(add).map_err(|error| {
-            let source = add(String::from_utf8_lossy(error.as_bytes()).into_owned());
-            let after =
-                String::from_utf8_lossy(&error.as_bytes()[error.utf8_error().valid_up_to()..])
-                    .len();
-            let at = source.text().len() - after;
-            Diagnostic::error(source.span(at..at + 1), "this file is not UTF-8")
-                .help("save it with the UTF-8 encoding")
-        })
     }
 }
 

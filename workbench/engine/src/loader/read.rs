@@ -91,15 +91,15 @@ impl Core {
                 }
             }
         };
-        let at_line = |mut error: Diagnostic| {
-            error.primary.span = error.primary.span.or(span);
-            error
-        };
+        let at_line = |error: Diagnostic| error.or_at(span);
         let path = Syntax::identifier(language.as_str()).at(span);
         let read = match self.reader_of(expander, &language, name).map_err(at_line)? {
-            Reader::Rust(rust) => Some((rust.reader)(&source))
-                .filter(|parse| !(rust.reads_s_expressions && has_extension(parse)))
-                .map(|parse| Read { parse, language: path, is_module_form: false }),
+            Reader::Rust(rust) => Some(
+                wb_limits::stoppable(|| (rust.reader)(&source))
+                    .map_err(|stop| at_line(stop.into()))?,
+            )
+            .filter(|parse| !(rust.reads_s_expressions && has_extension(parse)))
+            .map(|parse| Read { parse, language: path, is_module_form: false }),
             Reader::SExp => Some(sexp::read(&source))
                 .filter(|parse| !has_extension(parse))
                 .map(|parse| after_module_path(parse, span)),

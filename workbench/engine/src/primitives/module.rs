@@ -119,7 +119,9 @@ impl Reference {
                 None => wb_syntax::deep(|| stx.map_items(|item| plain(cx, item))),
             }
         }
-        Ok(plain(cx, bridge::to_syntax(cx, value, None, Span::NONE)?))
+        let spec = bridge::to_syntax(cx, value, None, Span::NONE)?;
+        spec.check_size()?;
+        Ok(plain(cx, spec))
     }
 
     pub fn resolve(

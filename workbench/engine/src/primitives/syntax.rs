@@ -168,8 +168,9 @@ primitives! {
     pub static INTERNAL in "#%internal";
 
     /// Syntax with the lexical context of other syntax, or with none, throughout.
-    fn "%replace-context"(_, context: OrFalse<Stx>, stx: Stx) -> Stx {
-        Stx(stx.0.replace_context(context.0.as_ref().map(|it| &it.0)))
+    fn "%replace-context"(_, context: OrFalse<Stx>, stx: Stx) -> Result<Stx> {
+        stx.check_size()?;
+        Ok(Stx(stx.0.replace_context(context.0.as_ref().map(|it| &it.0))))
     }
 }
 
@@ -186,6 +187,7 @@ fn property_value<'v>(cx: Cx<'v>, value: &PropertyValue) -> Value<'v> {
     match value {
         PropertyValue::Atom(atom) => cx.from_atom(atom),
         PropertyValue::Syntax(stx) => cx.value(Stx(stx.clone())),
+        PropertyValue::Merged(_) if wb_limits::is_stopped() => Value::FALSE,
         PropertyValue::Merged(both) => {
             wb_syntax::deep(|| cx.cons(property_value(cx, &both.0), property_value(cx, &both.1)))
         }

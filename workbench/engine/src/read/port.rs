@@ -139,6 +139,7 @@ impl Request {
 /// The datum in `stx`, with strings, vectors and boxes that can be changed.
 fn fresh_datum<'v>(cx: Cx<'v>, stx: &Syntax) -> wb_runtime::Result<Value<'v>> {
     let (mut parts, mut stack) = (Vec::new(), Vec::new());
+    stx.check_size()?;
     stx.write_parts(&mut parts);
     for part in parts {
         let value = match part {

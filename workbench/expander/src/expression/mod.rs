@@ -34,10 +34,7 @@ impl Expander {
     ) -> Id<Node> {
         let place = self.frame.place;
         self.frame.depth += 1;
-        if self.frame.depth > self.limits.nesting {
-            let message = format!("expressions are nested more than {} deep", self.limits.nesting);
-            self.halt(self.blame_last_macro(Diagnostic::error(place, message)));
-        }
+        self.count_expression();
         let node = if self.frame.halted { Ok(self.emit_void()) } else { deep(|| level(self)) };
         let node = node.unwrap_or_else(|error| {
             self.report(error);
@@ -246,6 +243,11 @@ impl Expander {
     }
 
     fn quote(&mut self, datum: &Syntax) -> Id<Node> {
+        if let Err(stop) = datum.check_size() {
+            let error = self.runaway(stop);
+            self.halt(error);
+            return self.emit_void();
+        }
         let parts = self.frame.emitter.unit.parts.append(|parts| datum.write_parts(parts));
         self.emit(Expr::Quote(parts))
     }
@@ -269,6 +271,7 @@ impl Expander {
         if self.is_taking_notes() {
             self.note_quoted(&literal);
         }
+        literal.check_size().map_err(|stop| self.runaway(stop))?;
         Ok(Expr::External(self.frame.emitter.literal(literal)))
     }
 }

@@ -62,25 +62,23 @@ impl StepLog {
 
     /// The macro uses that produced `stx`, innermost first.
     pub fn uses_behind(&self, stx: &Syntax) -> impl Iterator<Item = (Symbol, Span)> {
-        let maker = |scopes: ScopeSet| {
-            let mut records = scopes
-                .iter()
-                .filter_map(|scope| self.0.binary_search_by_key(&scope, |it| it.scope).ok());
-            records.next().map(|index| &self.0[index])
-        };
-        std::iter::successors(maker(stx.scopes()), move |record| maker(record.context))
-            .map(|it| (it.name, it.usage))
+        std::iter::successors(self.step_behind(stx.scopes()), |record| {
+            self.step_behind(record.context)
+        })
+        .map(|it| (it.name, it.usage))
     }
 
-    /// The macro that most of the latest steps used, preferring one that the user can see.
-    pub fn busiest(&self) -> Option<Symbol> {
-        const RECENT: usize = 1000;
-        let mut counts = FxHashMap::<Symbol, (bool, usize)>::default();
-        for record in self.0.iter().rev().take(RECENT) {
-            let count = counts.entry(record.name).or_default();
-            *count = (count.0 || !record.usage.is_none(), count.1 + 1);
-        }
-        let frequent = counts.into_iter().filter(|(_, count)| count.1 > RECENT / 50);
-        frequent.max_by_key(|&(name, count)| (count, name.as_str())).map(|(name, _)| name)
+    /// The name in each step, latest first, and after each that of the macro that introduced it.
+    pub fn latest_macros(&self) -> impl Iterator<Item = Syntax> {
+        let steps = self.0.iter().rev();
+        let records =
+            steps.flat_map(|record| [record].into_iter().chain(self.step_behind(record.context)));
+        records.map(|record| Syntax::identifier(record.name).with_context(record.context, 0))
+    }
+
+    /// The step that introduced syntax with these scopes.
+    fn step_behind(&self, scopes: ScopeSet) -> Option<&Record> {
+        let index = |scope| self.0.binary_search_by_key(&scope, |it| it.scope).ok();
+        scopes.iter().find_map(index).map(|index| &self.0[index])
     }
 }

@@ -112,6 +112,8 @@ impl NativeMacro {
     }
 
     fn run(&self, expander: &mut Expander, usage: &Syntax, introduced: ScopeSet) -> Result<Syntax> {
-        wb_syntax::introducing(introduced, || (self.rewrite)(expander, usage))
+        wb_syntax::introducing(introduced, || {
+            wb_limits::stoppable(|| (self.rewrite)(expander, usage))?
+        })
     }
 }

@@ -7,14 +7,11 @@
 use std::rc::Rc;
 
 use wb_ir::{Id, Local};
-use wb_syntax::{Diagnostic, Scope, ScopeSet, Symbol, Syntax, Tail, introducing, items_built};
+use wb_syntax::{Diagnostic, Scope, ScopeSet, Symbol, Syntax, Tail, introducing, items_held};
 
 use crate::binding::Meaning;
 use crate::core_form::CoreForm;
 use crate::{Expander, Global, Result, Transformer};
-
-/// What each byte of a module's source adds to the limits on its macros.
-const PER_BYTE: usize = 8;
 
 /// What kind of form may stand where a macro is used: `syntax-local-context`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,12 +149,17 @@ impl Expander {
             }
             _ => usage.clone(),
         };
-        let (scope, built) = (self.steps.begin(id, usage), items_built());
+        let (scope, held) = (self.steps.begin(id, usage), items_held());
         let mut step = Step { site, flipped: ScopeSet::EMPTY, introduced: ScopeSet::EMPTY };
         let result = match transformer {
             Transformer::Native(native) => {
                 step.introduced = native.scopes.with(scope);
-                self.during(step, |this| native.run(this, &input, step.introduced))?
+                match self.during(step, |this| native.run(this, &input, step.introduced)) {
+                    Err(error) if let Some(stop) = error.stop.filter(|_| !error.located) => {
+                        return Err(self.runaway_in(id, stop));
+                    }
+                    result => result?,
+                }
             }
             Transformer::Procedure(procedure) => {
                 step.flipped = scope.into();
@@ -174,12 +176,8 @@ impl Expander {
                 return Err(error.caption("this name holds compile-time data, and is not a macro"));
             }
         };
-        let allowed = self.limits.step_size + PER_BYTE * self.frame.declarations.source_length;
-        if items_built().wrapping_sub(built) > allowed {
-            let message =
-                format!("{id}: one macro step built more than {allowed} pieces of syntax");
-            self.halt(Diagnostic::error(usage, message));
-            return Ok(Syntax::list([]));
+        if let Err(stop) = self.fits(items_held().saturating_sub(held)) {
+            return Err(self.runaway_in(id, stop));
         }
         let result = if usage.has_properties() { result.inheriting(usage) } else { result };
         Ok(result.add_scopes(site.inside))
@@ -208,31 +206,6 @@ impl Expander {
         match usage.is_pair() {
             true => Syntax::list_onto([target], Tail::Dotted(usage.skip(1))).like(usage),
             false => target,
-        }
-    }
-
-    pub(crate) fn count_step(&mut self, usage: &Syntax) -> Result<()> {
-        self.frame.steps += 1;
-        if self.frame.steps
-            > self.limits.macro_steps + PER_BYTE * self.frame.declarations.source_length
-        {
-            let message =
-                format!("expansion did not end after {} macro steps", self.frame.steps - 1);
-            self.halt(self.blame_last_macro(Diagnostic::error(self.frame.place, message)));
-        }
-        match self.frame.halted {
-            true => Err(Diagnostic::error(usage, "expansion has stopped")),
-            false => Ok(()),
-        }
-    }
-
-    /// Names the macro that a runaway expansion keeps using.
-    pub(crate) fn blame_last_macro(&self, error: Diagnostic) -> Diagnostic {
-        match self.steps.busiest() {
-            Some(name) => error.note(format!(
-                "the macro `{name}` may be expanding into a use of itself without end"
-            )),
-            None => error,
         }
     }
 

@@ -62,6 +62,7 @@ impl Worklist {
     /// Puts the body of a `begin` or a `#%with-syntax-parameters` next.
     pub fn splice(&mut self, core: CoreForm, form: &Syntax, expander: &mut Expander) -> Result<()> {
         operands(form, 0)?;
+        expander.count_step(form)?;
         let (start, parameters) = match core {
             CoreForm::WithParameters => (2, expander.adjusted_parameters(form)?),
             _ => (1, expander.frame.parameters.clone()),

@@ -61,6 +61,7 @@ impl Expander {
         if spec.is_identifier() {
             return Ok(vec![renamed(self, spec, spec)?]);
         }
+        self.count_step(spec)?;
         let nested =
             |this: &mut Expander, range: std::ops::Range<usize>, phase| -> Result<Vec<Offer>> {
                 let specs = spec.items().take(range.end).skip(range.start);

@@ -184,6 +184,7 @@ impl Expander {
     }
 
     fn imports(&mut self, spec: &Syntax, shift: Option<Phase>) -> Result<Vec<Imports>> {
+        self.count_step(spec)?;
         if Expander::is_module_path(spec) {
             return Ok(vec![self.whole_import(spec, shift)?]);
         }

@@ -147,6 +147,10 @@ impl Encoder<'_> {
     }
 
     fn value(&mut self, value: &PropertyValue) -> Result<(), Unstorable> {
+        // Merged values share their parts, so there may be far too many to write.
+        if self.stored.steps.len() > wb_limits::current().expansion_size {
+            return Err(Unstorable);
+        }
         let step = match value {
             PropertyValue::Syntax(stx) => return deep(|| self.syntax(stx)),
             PropertyValue::Atom(atom) => Step::Atom(atom.clone()),

@@ -30,7 +30,8 @@ impl SyntaxError {
     /// The error in words, given the text of the token, or `None` at the end of the input.
     pub fn message(&self, found: Option<&str>) -> String {
         let Problem::Expected(names, end) = &self.problem else {
-            return "the grammar is too ambiguous for an input this long".into();
+            let help = wb_limits::Stop::AutomatonSize(0).help().unwrap_or_default();
+            return format!("the grammar is too ambiguous for an input this long\n  {help}");
         };
         // A name such as `NUMBER` describes a token, where one such as `if` spells it.
         let describe = |name: &Symbol| match name.as_str() {

@@ -17,8 +17,8 @@ use super::forest::{Forest, Label, NodeId};
 use super::stack::{Frame, Stack};
 use super::table::{Action, Actions, State, Table};
 
-/// The forest may have this many readings, and `READINGS_PER_TOKEN` more for each token.
-const MAX_READINGS: usize = 48_000_000;
+/// The forest may fill the limit on an automaton, and have `READINGS_PER_TOKEN` more.
+const READING_BYTES: usize = 24;
 const READINGS_PER_TOKEN: usize = 100;
 
 /// An index into `Graph::vertices`.
@@ -98,7 +98,14 @@ impl Graph {
     }
 
     pub fn is_overwhelmed(&self) -> bool {
-        self.forest.size().1 > MAX_READINGS + READINGS_PER_TOKEN * self.level.taken as usize
+        let allowance = READINGS_PER_TOKEN * self.level.taken as usize;
+        match self.forest.size().1.checked_sub(allowance) {
+            None => wb_limits::is_stopped(),
+            Some(excess) => {
+                excess * READING_BYTES > wb_limits::current().automaton_size
+                    || wb_limits::check().is_err()
+            }
+        }
     }
 
     /// Replaces `tops` by the tops of the stacks that take `tokens[0]`. The old ones stay valid.

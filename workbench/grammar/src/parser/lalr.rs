@@ -15,6 +15,9 @@ use super::bnf::{Bnf, Element, Item};
 use super::closure::{Closure, Kernel};
 use super::{Grammar, GrammarError, TokenKind, lower};
 
+/// About what a state takes while the tables are being made.
+const STATE_BYTES: usize = 4 << 10;
+
 /// The tables of a grammar, as plain data. States are numbered from zero, starts first.
 ///
 /// If each rule is a choice among sequences of names, those sequences are the productions, and
@@ -94,6 +97,8 @@ fn automaton(bnf: &Bnf, starts: &[usize]) -> Vec<(Closure, FxHashMap<Element, us
     let mut cursor = 0;
     // Sweeping through the states in turn lets many changes share one visit.
     while let Some(&state) = pending.range(cursor..).next().or(pending.first()) {
+        crate::fits(kernels.len() * STATE_BYTES);
+        wb_limits::checkpoint();
         pending.remove(&state);
         cursor = state + 1;
         let closure = Closure::new(bnf, &analysis, &kernels[state]);

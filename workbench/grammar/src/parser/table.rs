@@ -83,6 +83,7 @@ impl Table {
         if new {
             self.closures.push(Closure::new(&self.bnf, &self.analysis, &self.kernels[row]));
             self.cells.resize((row + 1) * self.width, Action::Unknown);
+            crate::fits(size_of_val(&self.cells[..]));
         }
         (row * self.width) as State
     }

@@ -80,10 +80,10 @@ impl Automaton {
         (index * self.width) as State
     }
 
-    /// The number of cells in the table.
+    /// About how many bytes it takes.
     #[inline]
-    pub fn size(&self) -> usize {
-        self.table.len()
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.table[..]) + 64 * self.states.len() + self.regexes.bytes()
     }
 
     /// The number of groups of characters.
@@ -109,6 +109,9 @@ impl Automaton {
     pub fn step_group(&mut self, state: State, group: usize) -> State {
         let cell = state as usize + FIRST_GROUP_COLUMN + group;
         if self.table[cell] == UNKNOWN {
+            if !crate::fits(self.bytes()) || wb_limits::is_stopped() {
+                return DEAD;
+            }
             let sample = self.alphabet.samples[group];
             let rules = self.states[state as usize / self.width].iter();
             let derived = rules.map(|&(rule, regex)| (rule, self.regexes.derive(regex, sample)));

@@ -182,6 +182,12 @@ impl Regexes {
         }
     }
 
+    /// About how many bytes these take.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        128 * self.nodes.len() + 32 * self.derivatives.len()
+    }
+
     /// What `regex` can match after `c`.
     pub fn derive(&mut self, regex: Regex, c: char) -> Regex {
         match *self.node(regex) {

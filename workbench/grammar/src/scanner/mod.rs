@@ -22,8 +22,8 @@ pub use self::pattern::Pattern;
 pub use self::tokens::{Token, Tokens};
 use crate::Interner;
 
-/// Past this many cells, the automaton is thrown away and grown afresh.
-const MAX_TABLE_SIZE: usize = 1 << 22;
+/// Past this many bytes, the automaton is thrown away between tokens and grown afresh.
+const KEPT_BYTES: usize = 64 << 20;
 
 /// A [`Lexicon`], ready to match.
 ///
@@ -171,8 +171,9 @@ impl Scanner {
         }
         let mut pending = std::collections::VecDeque::from(self.starts.concat());
         let mut seen = FxHashSet::default();
+        let budget = KEPT_BYTES.min(wb_limits::current().automaton_size) / 4;
         while let Some(state) = pending.pop_front() {
-            if losers.is_empty() || self.automaton.size() > MAX_TABLE_SIZE / 4 {
+            if losers.is_empty() || self.automaton.bytes() > budget {
                 return Vec::new();
             }
             for group in 0..self.automaton.groups() {
@@ -193,7 +194,7 @@ impl Scanner {
 
     #[inline]
     fn begin(&mut self, mode: Mode, line_start: bool, offset: usize) -> Run {
-        if self.automaton.size() > MAX_TABLE_SIZE {
+        if self.automaton.bytes() > KEPT_BYTES {
             self.start_afresh();
         }
         Run::new(self.starts[mode.0][usize::from(line_start)], offset)

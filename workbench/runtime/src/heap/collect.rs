@@ -7,13 +7,15 @@
 
 use std::rc::Rc;
 
+use wb_limits::{Governor, Stop};
+
 use super::space::{Cursor, Space};
 use super::{Heap, MIN_BUDGET, NURSERY_BYTES};
+use crate::Result;
 use crate::context::Core;
 use crate::machine::Frame;
 use crate::value::layout::{Header, Kind, address, is_pointer, marker, tag};
 use crate::value::{Class, Word};
-use crate::{Error, Result};
 
 /// The size that the old space may always reach before a major collection.
 const MIN_OLD_BYTES: usize = 24 << 20;
@@ -43,11 +45,18 @@ pub(crate) enum Extent {
 impl Heap {
     /// The collection to make when one is due, given how many words of the stack a minor
     /// and a major one would scan.
-    pub fn plan(&self, [recent_words, stack_words]: [usize; 2]) -> Option<Extent> {
+    pub fn plan(
+        &self,
+        governor: &Governor,
+        [recent_words, stack_words]: [usize; 2],
+    ) -> Option<Extent> {
         let schedule = &mut *self.schedule.borrow_mut();
         let old_bytes = self.old.borrow().bytes();
-        let threshold = (2 * schedule.live).max(MIN_OLD_BYTES).min(self.limit.get() / 4 * 5);
-        let mut major = old_bytes + schedule.owned + self.permanent.get() > threshold;
+        // A copy needs as much again, so the space may pass the limit only by enough not to thrash.
+        let ceiling = governor.limits.heap.max(schedule.live + schedule.live / 8);
+        let threshold = (2 * schedule.live).max(MIN_OLD_BYTES).min(ceiling);
+        let mut major =
+            old_bytes + schedule.owned + self.permanent.get() + governor.held() > threshold;
         major |= std::mem::take(&mut schedule.wants_major);
         if let Some((skip, count)) = &mut schedule.stress {
             // Skipping in proportion to the work keeps long runs from being quadratic.
@@ -83,7 +92,8 @@ pub(crate) unsafe fn collect(core: &Core, extent: Extent, top: Frame) -> Result<
     }
     let new_bytes = heap.old.borrow().bytes();
     if major {
-        (schedule.owned, schedule.live) = (owned, new_bytes + owned + heap.permanent.get());
+        (schedule.owned, schedule.live) =
+            (owned, new_bytes + owned + heap.permanent.get() + core.governor.held());
     } else {
         schedule.owned += owned;
         adjust_budget(heap, new_bytes - old_bytes);
@@ -91,11 +101,8 @@ pub(crate) unsafe fn collect(core: &Core, extent: Extent, top: Frame) -> Result<
     heap.end.set(heap.top.get() + heap.budget.get());
     heap.charged.set(0);
     heap.due.set(schedule.stress.is_some());
-    if major && schedule.live > heap.limit.get() {
-        let megabytes = heap.limit.get() >> 20;
-        return Err(Error::fatal(format!(
-            "out of memory: live data exceeds the {megabytes} MB heap"
-        )));
+    if major && schedule.live > core.governor.limits.heap {
+        return Err(Stop::Heap(core.governor.limits.heap).into());
     }
     Ok(())
 }

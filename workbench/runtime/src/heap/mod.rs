@@ -20,7 +20,7 @@ pub(crate) use space::Block;
 
 use crate::value::layout::{Header, address, is_pointer};
 use crate::value::{Class, Word};
-use crate::{Cx, Error, Exn, Result};
+use crate::{Cx, Result};
 use collect::Schedule;
 use identity::Identities;
 use lists::KnownLists;
@@ -33,7 +33,6 @@ const NURSERY_BYTES: usize = 32 << 20;
 const MIN_BUDGET: usize = 1 << 20;
 /// An object of more words than this has an allocation to itself.
 const SMALL_WORDS: usize = 8 << 10;
-const DEFAULT_LIMIT: usize = 1 << 30;
 
 /// What makes the interpreter leave its fast path. Another thread may hold this.
 #[derive(Default)]
@@ -44,6 +43,12 @@ pub(crate) struct Signals {
 }
 
 impl Signals {
+    /// Makes the machine consult its governor at the next safe point.
+    pub fn interrupt(&self) {
+        self.interrupted.store(true, Ordering::SeqCst);
+        self.frame_limit.store(0, Ordering::SeqCst);
+    }
+
     /// Whether there is an interrupt, which this clears.
     #[inline]
     pub fn take_interrupt(&self) -> bool {
@@ -77,8 +82,8 @@ pub(crate) struct Heap {
     pub collections: Cell<u32>,
     /// Whether a collection is due at the next safe point.
     pub due: Cell<bool>,
-    /// The most bytes that live values may take.
-    pub limit: Cell<usize>,
+    /// What was [held](wb_limits::hold) outside the heap when that was last charged for.
+    held: Cell<usize>,
     pub signals: Arc<Signals>,
 }
 
@@ -101,7 +106,7 @@ impl Default for Heap {
             schedule: RefCell::default(),
             collections: Cell::new(0),
             due: Cell::new(false),
-            limit: Cell::new(DEFAULT_LIMIT),
+            held: Cell::new(0),
             known_lists: KnownLists::default(),
             signals: Arc::default(),
         }
@@ -240,10 +245,17 @@ impl Cx<'_> {
     /// Refuses, before it is tried, to make `count` items of `size` bytes that cannot fit.
     #[inline]
     pub fn reserve(self, count: usize, size: usize) -> Result<()> {
-        if count <= u32::MAX as usize && count.saturating_mul(size) <= self.core.heap.limit.get() {
+        if count <= u32::MAX as usize && count.saturating_mul(size) <= self.limits().heap {
             return Ok(());
         }
-        Err(Error::new(Exn::OutOfMemory, "out of memory"))
+        Err(wb_limits::Stop::Heap(self.limits().heap).into())
+    }
+
+    /// Tells the collector of whatever has been [held](wb_limits::hold) since it was last told.
+    #[inline]
+    pub fn charge_held(self) {
+        let held = self.core.governor.held();
+        self.charge(held.saturating_sub(self.core.heap.held.replace(held)));
     }
 
     /// Tells the collector that a native object has grown by `bytes`.

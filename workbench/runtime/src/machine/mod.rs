@@ -154,8 +154,10 @@ fn safe_point(cx: Cx<'_>, frame: Frame, live: usize, pc: Option<*const Op>) -> R
     let top = frame.plus(live);
     stack.reserve(top)?;
     if heap.due.get()
-        && let Some(extent) =
-            heap.plan([stack.young_from.get(), stack.bottom()].map(|it| top.above(it)))
+        && let Some(extent) = heap.plan(
+            &cx.core.governor,
+            [stack.young_from.get(), stack.bottom()].map(|it| top.above(it)),
+        )
     {
         if extent == Extent::Major {
             stack.disturb(stack.bottom());

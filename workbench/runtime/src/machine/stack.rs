@@ -11,9 +11,8 @@ use super::snapshot::Shared;
 use crate::code::{ARGUMENTS, Op, Stub};
 use crate::heap::Block;
 use crate::value::Word;
-use crate::{Cx, Error, Result, Value};
+use crate::{Cx, Result, Value};
 
-const MOST_WORDS: usize = 128 << 20;
 /// How far the stack may grow between two visits to the slow path.
 const STEP: usize = 2 << 10;
 /// Room for the few words that the machine pushes without asking.
@@ -21,8 +20,8 @@ const MARGIN: usize = 64;
 
 pub(crate) struct Stack {
     memory: Block,
-    /// The most words to use.
-    capacity: Cell<usize>,
+    /// The words in `memory`.
+    capacity: usize,
     /// Every running frame starts below this.
     limit: Cell<Frame>,
     /// The size of the largest frame that any code has.
@@ -41,14 +40,22 @@ pub(crate) struct Stack {
 
 impl Default for Stack {
     fn default() -> Stack {
-        let mut sizes = (0..12).map(|halvings| MOST_WORDS >> halvings);
+        Stack::new(0)
+    }
+}
+
+impl Stack {
+    /// A stack of `bytes`, or as many as the system will reserve.
+    pub fn new(bytes: usize) -> Stack {
+        let most = (bytes / size_of::<Word>()).min(1 << 40);
+        let mut sizes = (0..40).map(|halvings| (most >> halvings).max(2 * STEP));
         let (memory, words) = sizes
             .find_map(|words| Some((Block::zeroed(words)?, words)))
             .expect("there is memory for a small stack");
         let bottom = Frame(memory.start());
         Stack {
             memory,
-            capacity: Cell::new(words),
+            capacity: words,
             limit: Cell::new(bottom),
             largest_frame: Cell::new(0),
             clean: Cell::new(bottom),
@@ -58,17 +65,10 @@ impl Default for Stack {
             current: Cell::new(bottom),
         }
     }
-}
 
-impl Stack {
     #[inline]
     pub fn bottom(&self) -> Frame {
         Frame(self.memory.start())
-    }
-
-    pub fn set_limit(&self, bytes: usize) {
-        let most = Frame(self.memory.end()).above(self.bottom());
-        self.capacity.set((bytes / size_of::<Word>()).clamp(4 * STEP, most));
     }
 
     /// Notes that a frame of `size` may start at any safe point from now on.
@@ -89,11 +89,8 @@ impl Stack {
     #[cold]
     fn move_limit(&self, top: Frame) -> Result<()> {
         let reach = top.plus(STEP + self.largest_frame.get() + MARGIN);
-        if reach.above(self.bottom()) > self.capacity.get() {
-            let megabytes = (self.capacity.get() * size_of::<Word>()).div_ceil(1 << 20);
-            return Err(Error::fatal(format!(
-                "recursion is too deep: unfinished calls fill the {megabytes} MB stack"
-            )));
+        if reach.above(self.bottom()) > self.capacity {
+            return Err(wb_limits::Stop::Stack(self.capacity * size_of::<Word>()).into());
         }
         self.limit.set(top.plus(STEP));
         self.clean.set(self.clean.get().max(reach));

@@ -209,6 +209,8 @@ impl<'v> Output<'v> {
         let state = &mut *guard;
         let (start, capacity) = (state.buffer.len(), state.buffer.capacity());
         add(&mut state.buffer);
+        // What was computed after a stop is not to be seen.
+        cx.check_interrupt().inspect_err(|_| state.buffer.truncate(start))?;
         let added = &state.buffer[start..];
         state.location.advance(added);
         let is_due = match (&mut state.sink, state.buffering) {

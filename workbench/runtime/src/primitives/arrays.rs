@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::number::is_chain;
-use crate::{Array, Cx, Element, Error, Exn, FromValue, Rest, Result, Value, printer};
+use crate::{Array, Cx, Element, Error, FromValue, Rest, Result, Value, printer};
 
 /// An element, with the words that errors use for an array of them.
 pub(crate) trait Item: Element {
@@ -57,10 +57,7 @@ pub(crate) fn make<'v, T: Item>(
     fill: Option<T>,
 ) -> Result<Array<'v, T>> {
     let count = usize::from_value(len).ok_or_else(|| cx.wrong_type(T::LENGTH, len))?;
-    cx.make_array(count, fill.unwrap_or_default()).map_err(|_| {
-        Error::plain(Exn::OutOfMemory, format!("out of memory making {}", T::ARRAY))
-            .value(cx, "length", len)
-    })
+    cx.make_array(count, fill.unwrap_or_default())
 }
 
 /// The element at an index.

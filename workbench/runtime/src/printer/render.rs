@@ -4,12 +4,16 @@ use std::fmt::Display;
 use std::io::Write;
 
 use wb_datum::{Equivalence, Number, written};
+use wb_limits::Stop;
 
 use super::graph::{Form, Graph, Label, shown_fields};
 use super::style::{self, is_set};
 use super::{Hole, Mode, Text, encode};
 use crate::path::Path;
 use crate::{Cx, Instance, Value, View};
+
+/// The memory that a byte of text comes to, once it has been copied to a port or a string.
+const COPIES: usize = 8;
 
 enum Task<'v> {
     Value(Value<'v>, Mode),
@@ -44,6 +48,12 @@ pub(super) fn render<'v>(
         (Graph::new(cx, value, mode == Mode::Print), text.bytes.len().saturating_add(limit));
     let mut renderer = Renderer { cx, text, graph, tasks: vec![Task::Value(value, mode)] };
     while let Some(task) = renderer.tasks.pop().filter(|_| renderer.text.bytes.len() <= end) {
+        if renderer.text.bytes.len() > cx.limits().heap / COPIES {
+            wb_limits::stop(Stop::Heap(cx.limits().heap));
+        }
+        if limit == usize::MAX && wb_limits::is_stopped() {
+            return;
+        }
         match task {
             Task::Value(value, mode) => renderer.value(value, mode),
             Task::Tail(rest, mode) => renderer.tail(rest, mode),

@@ -13,15 +13,7 @@ impl Native for Number {
 
     fn owned_bytes(&self) -> usize {
         const OVERHEAD: usize = 64;
-        let digits = match self {
-            Number::Big(big) => size_of_val(big.as_sign_words().1),
-            Number::Ratio(ratio) => {
-                size_of_val(ratio.numerator().as_sign_words().1)
-                    + size_of_val(ratio.denominator().as_words())
-            }
-            Number::Int(_) | Number::Float(_) => 0,
-        };
-        OVERHEAD + digits
+        OVERHEAD + self.size()
     }
 }
 
@@ -91,7 +83,10 @@ impl<'v> Cx<'v> {
         match number {
             Number::Int(n) => self.integer(n),
             Number::Float(x) => self.float(x),
-            big => self.native(big, &[]).value(),
+            big => {
+                _ = Number::allow_bits(8 * big.size());
+                self.native(big, &[]).value()
+            }
         }
     }
 }

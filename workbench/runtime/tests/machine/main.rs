@@ -224,8 +224,8 @@ fn recursion_goes_deep() {
 #[test]
 fn limits_end_a_run_and_leave_the_machine_usable() {
     let mut embedder = Embedder::new(false);
-    embedder.vm.set_stack_limit(1 << 20);
-    embedder.vm.set_heap_limit(8 << 20);
+    embedder.vm =
+        Vm::new(wb_limits::Limits { stack: 1 << 20, heap: 8 << 20, ..Default::default() });
     let mut first_line = |body: &str| {
         let program =
             format!("(define f (λ (x) {body})) (%call-with-handlers void void (λ () (f 0)))");
@@ -237,7 +237,7 @@ fn limits_end_a_run_and_leave_the_machine_usable() {
     );
     assert_eq!(
         first_line("(f (make-vector 99 x))"),
-        "out of memory: live data exceeds the 8 MB heap"
+        "out of memory: the data would exceed the 8 MB heap"
     );
     assert_eq!(first_line("x"), "0");
 }

@@ -12,6 +12,7 @@ pub use report::{Place, Report};
 use serde::{Deserialize, Serialize};
 pub use suggest::closest_name;
 use wb_datum::{Opaque, Span};
+use wb_limits::Stop;
 
 use crate::Syntax;
 
@@ -52,6 +53,9 @@ pub struct Details {
     pub located: bool,
     /// Whether expansion must end here, and not look for more errors.
     pub is_fatal: bool,
+    /// The limit or the interrupt that it reports.
+    #[serde(skip)]
+    pub stop: Option<Stop>,
     /// Independent errors that were found with this one.
     pub others: Vec<Diagnostic>,
 }
@@ -103,7 +107,24 @@ impl Blame for &Syntax {
     }
 }
 
+impl From<Stop> for Diagnostic {
+    /// Stops the engine, unless something already has, and reports the first reason.
+    fn from(stop: Stop) -> Diagnostic {
+        let stop = wb_limits::stop(stop);
+        let mut diagnostic = Diagnostic::error(Span::NONE, stop.to_string());
+        diagnostic.help.extend(stop.help());
+        (diagnostic.is_fatal, diagnostic.stop) = (true, Some(stop));
+        diagnostic
+    }
+}
+
 impl Diagnostic {
+    /// Points at `span`, unless it has a place.
+    pub fn or_at(mut self, span: Span) -> Diagnostic {
+        self.primary.span = self.primary.span.or(span);
+        self
+    }
+
     /// A diagnostic of any severity.
     #[cold]
     pub fn new(severity: Severity, at: impl Blame, message: impl Into<String>) -> Diagnostic {
@@ -121,6 +142,7 @@ impl Diagnostic {
             extra_culprits: Vec::new(),
             located: false,
             is_fatal: false,
+            stop: None,
             others: Vec::new(),
         }))
     }

@@ -1,8 +1,9 @@
 //! Between syntax and plain data.
 
 use wb_datum::{Part, Shape};
+use wb_limits::Stop;
 
-use super::{Kind, Pending, Syntax};
+use super::{Body, Kind, Pending, Syntax, items_held};
 use crate::deep;
 
 impl Syntax {
@@ -27,7 +28,35 @@ impl Syntax {
         Syntax { node: self.node.clone(), pending: Pending::NONE }
     }
 
-    /// Appends the datum that this holds: `syntax->datum`.
+    /// Stops the engine if this is too large to spell out.
+    ///
+    /// Syntax shares its parts, so forty steps that each use their argument twice make a small
+    /// object that stands for a trillion pieces.
+    #[inline]
+    pub fn check_size(&self) -> Result<(), Stop> {
+        if self.as_atom().is_some() || self.is_in_proportion() {
+            return Ok(());
+        }
+        Err(wb_limits::stop(Stop::ExpansionSize(wb_limits::current().expansion_size)))
+    }
+
+    /// Whether sharing adds no more pieces than the limit. Without any, each is one that is held.
+    pub(super) fn is_in_proportion(&self) -> bool {
+        self.spend(&mut wb_limits::current().expansion_size.saturating_add(items_held()))
+    }
+
+    fn spend(&self, budget: &mut usize) -> bool {
+        let children = match &self.node.body {
+            Body::Atom(_) => return true,
+            Body::List(list) => list.own_children(),
+            Body::Aggregate(_, children) => &children.0,
+        };
+        let Some(left) = budget.checked_sub(children.len()) else { return false };
+        *budget = left;
+        deep(|| children.iter().all(|child| child.spend(budget)))
+    }
+
+    /// Appends the datum that this holds: `syntax->datum`. See [`Syntax::check_size`].
     pub fn write_parts(&self, parts: &mut Vec<Part>) {
         match self.kind() {
             Kind::Atom(atom) => parts.push(Part::Atom(atom.clone())),

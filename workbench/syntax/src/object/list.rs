@@ -3,11 +3,10 @@
 //! A list is a run of items, perhaps linked to another list that continues it. A macro that
 //! rewrites `(m first rest ...)` to `(m rest ...)` therefore takes constant time.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{Body, Header, Pending, Syntax};
-use crate::{STACK_MARGIN, deep};
+use crate::deep::{is_stack_short, on_more_stack};
 
 #[derive(Clone)]
 pub(super) struct List {
@@ -33,21 +32,20 @@ enum Link {
 #[derive(Clone)]
 pub(super) struct Children(pub Rc<[Syntax]>);
 
-thread_local! {
-    static ITEMS_BUILT: Cell<usize> = const { Cell::new(0) };
-}
+/// What an item counts for toward the heap: a reference, and a share in a node.
+const ITEM_BYTES: usize = 64;
 
-/// How many items this thread has put into lists and vectors. The growth of this during a
-/// macro step is the size of that step, however deep in its result the growth lies.
+/// How many items this thread's lists and vectors hold. The growth of this during a macro step
+/// is the size of that step, however deep in its result the growth lies.
 #[inline]
-pub fn items_built() -> usize {
-    ITEMS_BUILT.get()
+pub fn items_held() -> usize {
+    wb_limits::held() / ITEM_BYTES
 }
 
 impl Children {
     #[inline]
     pub fn new(items: Rc<[Syntax]>) -> Children {
-        ITEMS_BUILT.set(ITEMS_BUILT.get().wrapping_add(items.len()));
+        wb_limits::hold(items.len() * ITEM_BYTES);
         Children(items)
     }
 }
@@ -55,18 +53,26 @@ impl Children {
 impl Drop for Children {
     #[inline]
     fn drop(&mut self) {
-        let is_last = Rc::strong_count(&self.0) == 1 && !self.0.is_empty();
-        if is_last && stacker::remaining_stack().is_some_and(|left| left < STACK_MARGIN) {
-            let items = std::mem::take(&mut self.0);
-            deep(|| drop(items));
+        if Rc::strong_count(&self.0) == 1 && !self.0.is_empty() {
+            wb_limits::release(self.0.len() * ITEM_BYTES);
+            if is_stack_short() {
+                let items = std::mem::take(&mut self.0);
+                on_more_stack(|| drop(items));
+            }
         }
     }
 }
 
 impl List {
+    /// Its leading items, and then any list that continues them.
+    #[inline]
+    pub fn own_children(&self) -> &[Syntax] {
+        &self.children.0[self.start as usize..]
+    }
+
     #[inline]
     fn split(&self) -> (&[Syntax], Option<&Syntax>) {
-        let own = &self.children.0[self.start as usize..];
+        let own = self.own_children();
         match own.split_last() {
             Some((next, own)) if self.link != Link::Item => (own, Some(next)),
             _ => (own, None),

@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 use context::Pending;
 use list::Children;
-pub use list::{Items, Tail, items_built};
+pub use list::{Items, Tail, items_held};
 pub use memo::Memo;
 pub use property::{Property, PropertyValue};
 use serde::{Deserialize, Serialize};

@@ -7,14 +7,26 @@ use wb_datum::{Equivalence, Shape};
 use super::{Kind, Syntax};
 use crate::deep;
 
+/// In full, unless that would pass the limit on the size of an expansion.
 impl Display for Syntax {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let shape = match self.kind() {
+        match self.as_atom().is_some() || self.is_in_proportion() {
+            true => Written(self.clone()).fmt(f),
+            false => f.write_str(&self.abbreviated(256)),
+        }
+    }
+}
+
+struct Written(Syntax);
+
+impl Display for Written {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let shape = match self.0.kind() {
             Kind::Atom(atom) => return write!(f, "{atom}"),
             Kind::Compound(shape) => shape,
         };
-        let bare = self.ignoring_scopes();
-        let mut items = bare.items();
+        let bare = self.0.ignoring_scopes();
+        let mut items = bare.items().map(Written);
         match shape {
             Shape::List | Shape::Dotted => f.write_str("(")?,
             Shape::Vector => f.write_str("#(")?,
@@ -34,7 +46,7 @@ impl Display for Syntax {
             })?;
             gap = " ";
         }
-        if let Some(tail) = bare.dotted_tail() {
+        if let Some(tail) = bare.dotted_tail().map(Written) {
             deep(|| write!(f, " . {tail}"))?;
         }
         f.write_str(")")
@@ -58,7 +70,7 @@ impl Syntax {
             }
         }
         let mut text = Bounded(Vec::new(), width);
-        if write!(text, "{self}").is_err() {
+        if write!(text, "{}", Written(self.clone())).is_err() {
             text.0.truncate(width.saturating_sub(3));
             text.0.extend(['.'; 3]);
         }

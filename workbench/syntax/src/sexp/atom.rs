@@ -50,6 +50,7 @@ impl<I: Input> Reader<'_, I> {
         match number {
             Ok(number) => Ok(Token::Atom(Atom::Number(number))),
             Err(NumberError::NotANumber) => Ok(Token::Atom(Atom::Symbol(Symbol::new(&text)))),
+            Err(NumberError::TooLarge) => self.refuse_size(),
             Err(error) => self.refuse(error.describe(&text)),
         }
     }
@@ -65,6 +66,7 @@ impl<I: Input> Reader<'_, I> {
         let text = self.since(self.start);
         match self.number(&text) {
             Ok(number) => Ok(Token::Atom(Atom::Number(number))),
+            Err(NumberError::TooLarge) => self.refuse_size(),
             Err(error) => self.refuse(error.describe(&text)),
         }
     }

@@ -8,9 +8,6 @@ use super::nesting::{Opening, Prefix, Sequence};
 use super::token::{Token, opened_by};
 use super::{Extension, Input, Meaning, Reader};
 
-/// The most items that `#N(...)` may ask for.
-const LONGEST_VECTOR: u32 = 1 << 24;
-
 impl<I: Input> Reader<'_, I> {
     /// Reads on from just after `#`.
     pub(super) fn dispatch(&mut self) -> Result<Token, I::Stop> {
@@ -118,8 +115,10 @@ impl<I: Input> Reader<'_, I> {
     fn numbered(&mut self) -> Result<Token, I::Stop> {
         let number = self.digits(10, usize::MAX).unwrap_or(0);
         match self.take_if(|next| next == '=' || next == '#') {
-            None if number > LONGEST_VECTOR => {
-                self.refuse("vector length is too large")?;
+            None if number as usize > wb_limits::current().literal_size
+                || wb_limits::check().is_err() =>
+            {
+                self.refuse_size()?;
                 self.sequence(Sequence::Vector(None))
             }
             None => self.sequence(Sequence::Vector(Some(number))),

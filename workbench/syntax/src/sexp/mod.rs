@@ -215,6 +215,15 @@ impl<I: Input> Reader<'_, I> {
         self.input.report(Fault::Malformed, error).map(|()| Token::Invalid)
     }
 
+    /// Reports that the present token stands for more than a literal may.
+    #[cold]
+    fn refuse_size(&mut self) -> Result<Token, I::Stop> {
+        let limit = wb_limits::Stop::LiteralSize(wb_limits::current().literal_size);
+        let mut error = self.error(self.start, limit.to_string());
+        error.help.extend(limit.help());
+        self.input.report(Fault::Malformed, error).map(|()| Token::Invalid)
+    }
+
     /// Reports that the text ends inside the present token, whose first bytes open it.
     #[cold]
     fn cut_short(&mut self, opener: usize, message: impl Into<String>) -> Result<Token, I::Stop> {

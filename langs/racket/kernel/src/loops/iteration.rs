@@ -60,7 +60,7 @@ pub fn rewritten(
 impl Iteration {
     pub fn parse(cx: &mut Context, form: &Syntax, clause: &Syntax) -> Result<Iteration> {
         let mut clause = clause.clone();
-        for _ in 0..cx.limits.macro_steps {
+        loop {
             let (names, source) = syntax_case!(&clause, {
                 "[name:id source]" => (vec![name], source),
                 "[(name:id ...) source]" => (name.to_vec(), source),
@@ -78,7 +78,6 @@ impl Iteration {
                 None => return Ok(Iteration::general(cx, &names, &source)),
             }
         }
-        Err(error_at(form, &clause, "the sequence syntax never stops rewriting this clause"))
     }
 
     fn spelt_out(source: &Syntax) -> Result<Iteration> {

@@ -232,7 +232,8 @@ fn instantiate<'v>(
             },
         });
     }
-    let result = compiled.template.instantiate_at(&captures, span);
+    let result =
+        workbench::limits::stoppable(|| compiled.template.instantiate_at(&captures, span))?;
     Ok(cx.value(Stx(result.map_err(|error| raise(cx, error))?)))
 }
 

@@ -6,7 +6,7 @@ use super::{argument, refinement};
 use crate::primitives::arrays::{self, Index};
 use crate::value::layout::Kind;
 use crate::{
-    Cx, Error, Exn, FromValue, List, OrFalse, Result, Slots, Step, Sym, Value, Vector, primitives,
+    Cx, Error, FromValue, List, OrFalse, Result, Slots, Step, Sym, Value, Vector, primitives,
 };
 
 refinement!(Mutable(Vector), "(and/c vector? (not/c immutable?))", |it| !it.value().is_immutable());
@@ -27,9 +27,7 @@ primitives! {
     /// A new mutable vector that repeats a value, or zero.
     fn "make-vector"(cx, len: Value<'v>, fill: Option<Value<'v>>) -> Result<Vector<'v>> {
         let count = usize::from_value(len).ok_or_else(|| cx.wrong_type("valid-vector-length?", len))?;
-        cx.make_vector(count, fill.unwrap_or(0.into())).map_err(|_| {
-            Error::plain(Exn::OutOfMemory, "out of memory making vector").value(cx, "length", len)
-        })
+        cx.make_vector(count, fill.unwrap_or(0.into()))
     }
 
     /// Whether a value is a vector.

@@ -1,7 +1,7 @@
 //! Time, the environment and the command line.
 
 use std::cell::RefCell;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use rustc_hash::FxHashMap;
 
@@ -95,9 +95,23 @@ primitives! {
         let length = seconds.as_number().map(|it| it.to_f64()).filter(|length| *length >= 0.0);
         let length = length.ok_or_else(|| cx.wrong_type("(>=/c 0)", seconds))?;
         port::flush_all(cx)?;
-        cx.host().sleep(Duration::try_from_secs_f64(length).unwrap_or(Duration::MAX));
-        Ok(())
+        sleep(cx, Duration::try_from_secs_f64(length).unwrap_or(Duration::MAX))
     }
+}
+
+/// Sleeps in naps, between which the run may be stopped.
+fn sleep(cx: Cx<'_>, mut left: Duration) -> Result<()> {
+    let mut longest = Duration::from_millis(20);
+    while !left.is_zero() {
+        let (nap, start) = (left.min(longest), Instant::now());
+        wb_limits::waiting(|| cx.host().sleep(nap))?;
+        left -= nap;
+        // A host whose clock is only pretended can take the rest at once.
+        if start.elapsed() < nap / 2 {
+            longest = left;
+        }
+    }
+    Ok(())
 }
 
 fn since_epoch(cx: Cx<'_>) -> Duration {

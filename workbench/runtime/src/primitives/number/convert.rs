@@ -59,6 +59,9 @@ primitives! {
         match Number::parse_with(&text, radix, exact) {
             Ok(number) => Ok(cx.number(number)),
             Err(NumberError::NotANumber) => Ok(Value::FALSE),
+            Err(NumberError::TooLarge) if text.len() > cx.limits().literal_size => {
+                Err(wb_limits::Stop::LiteralSize(cx.limits().literal_size).into())
+            }
             Err(error) if explains => Ok(cx.string(&error.describe(&text))),
             Err(_) => Ok(Value::FALSE),
         }

@@ -50,7 +50,9 @@ impl From<ArithmeticError> for Error {
     fn from(error: ArithmeticError) -> Error {
         match error {
             ArithmeticError::DivisionByZero => Error::new(Exn::DivideByZero, "division by zero"),
-            ArithmeticError::TooLarge => Error::new(Exn::OutOfMemory, "out of memory"),
+            ArithmeticError::TooLarge => {
+                wb_limits::Stop::NumberSize(wb_limits::current().number_size).into()
+            }
             ArithmeticError::Complex => Error::new(
                 Exn::Unsupported,
                 "the result is complex, and wb does not have complex numbers",

@@ -3,17 +3,21 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use fancy_regex::{BytesMode, Regex, RegexInput, RegexOptionsBuilder};
+use fancy_regex::{BytesMode, CompileError, Regex, RegexInput, RegexOptionsBuilder, RuntimeError};
 use memchr::memmem;
 use smallvec::{SmallVec, smallvec};
 use wb_datum::RegexpLiteral;
 use wb_datum::regexp::{Node, Pattern};
+use wb_limits::Stop;
 
 use super::translate::{Form, Spelling};
 use crate::{Error, Exn, Result};
 
-/// How often one search may go back on a choice. It bounds patterns that take exponential time.
-const BACKTRACK_LIMIT: usize = 1 << 31;
+/// A search that goes back on more choices than this starts again on a thread of its own, since
+/// the library cannot poll.
+const BRIEF_SEARCH: usize = 1 << 20;
+/// The copies of a pattern's automaton that the library may make.
+const COPIES: usize = 16;
 
 /// Where the whole pattern matched, and then each group.
 pub(super) struct Match(pub SmallVec<[Option<Range<usize>>; 4]>);
@@ -59,8 +63,8 @@ impl Matcher {
             let start = memmem::find(&text[from..], plain).map(|at| from + at);
             return Ok(start.map(|start| Match::of(start..start + plain.len())));
         }
-        let regex = self.exact.get_or_init(|| self.compile(Form::Exact, false));
-        self.run(regex.as_ref().map_err(unsupported)?, RegexInput::new(text).from_pos(from), groups)
+        let regex = self.exact.get_or_init(|| self.compile(Form::Exact, false, BRIEF_SEARCH));
+        self.run(regex.as_ref().map_err(refusal)?, text, Search { from, groups, nonempty: false })
     }
 
     /// Every match from `from` on. After an empty one, the next may start at the same place
@@ -76,6 +80,7 @@ impl Matcher {
         let mut next = self.find(text, from, groups)?;
         while let Some(found) = next {
             let Range { start, end } = found.whole();
+            wb_limits::poll()?;
             matches.push(found);
             next = if start < end {
                 self.find(text, end, groups)?
@@ -93,8 +98,8 @@ impl Matcher {
     }
 
     fn nonempty_at(&self, text: &[u8], at: usize, groups: bool) -> Result<Option<Match>> {
-        match self.nonempty.get_or_init(|| self.compile(Form::Exact, true)) {
-            Ok(regex) => self.run(regex, RegexInput::new(text).from_pos(at).anchored(true), groups),
+        match self.nonempty.get_or_init(|| self.compile(Form::Exact, true, BRIEF_SEARCH)) {
+            Ok(regex) => self.run(regex, text, Search { from: at, groups, nonempty: true }),
             // The library refuses a pattern that can match nothing but the empty text.
             Err(_) => Ok(None),
         }
@@ -111,7 +116,8 @@ impl Matcher {
         if self.pattern.refers_back {
             return false;
         }
-        let Ok(probe) = self.probe.get_or_init(|| self.compile(Form::Probe, false)) else {
+        let Ok(probe) = self.probe.get_or_init(|| self.compile(Form::Probe, false, BRIEF_SEARCH))
+        else {
             return false;
         };
         let text = if self.bytes { text } else { &text[..whole_characters(text).max(*from)] };
@@ -126,34 +132,65 @@ impl Matcher {
         }
     }
 
-    fn compile(&self, form: Form, nonempty: bool) -> fancy_regex::Result<Regex> {
+    fn compile(
+        &self,
+        form: Form,
+        nonempty: bool,
+        backtracking: usize,
+    ) -> fancy_regex::Result<Regex> {
+        let limits = wb_limits::current();
         RegexOptionsBuilder::new()
             .bytes_mode(if self.bytes { BytesMode::Ascii } else { BytesMode::UnicodeBytes })
-            .backtrack_limit(BACKTRACK_LIMIT)
+            .backtrack_limit(backtracking.min(limits.backtracking))
+            .delegate_size_limit(limits.automaton_size / COPIES)
             .find_not_empty(nonempty)
             .build(Spelling { node: &self.pattern.root, bytes: self.bytes, form }.to_string())
     }
 
-    fn run(
-        &self,
-        regex: &Regex,
-        input: RegexInput<'_, [u8]>,
-        groups: bool,
-    ) -> Result<Option<Match>> {
-        let found = if groups && self.pattern.groups > 0 {
-            regex.captures_input(input).map(|found| {
-                let span = |group| Some(found.as_ref()?.get(group)?.range());
-                span(0).map(|_| Match((0..=self.pattern.groups).map(span).collect()))
-            })
-        } else {
-            regex.find_input(input).map(|found| Some(Match::of(found?.range())))
+    fn run(&self, regex: &Regex, text: &[u8], search: Search) -> Result<Option<Match>> {
+        let groups = if search.groups { self.pattern.groups } else { 0 };
+        let found = match search.run(regex, text, groups) {
+            Err(fancy_regex::Error::RuntimeError(RuntimeError::BacktrackLimitExceeded)) => {
+                let patient = self.compile(Form::Exact, search.nonempty, usize::MAX);
+                let (regex, text) = (patient.map_err(|error| refusal(&error))?, text.to_vec());
+                wb_limits::apart(move || search.run(&regex, &text, groups))?
+            }
+            found => found,
         };
-        found.map_err(|error| unsupported(&error))
+        found.map_err(|error| refusal(&error))
     }
 }
 
-fn unsupported(error: &fancy_regex::Error) -> Error {
-    Error::new(Exn::Unsupported, "wb cannot match this pattern").field("reason", error)
+#[derive(Clone, Copy)]
+struct Search {
+    from: usize,
+    groups: bool,
+    /// Whether the match must start at `from`, and not be empty.
+    nonempty: bool,
+}
+
+impl Search {
+    fn run(self, regex: &Regex, text: &[u8], groups: usize) -> fancy_regex::Result<Option<Match>> {
+        let input = RegexInput::new(text).from_pos(self.from).anchored(self.nonempty);
+        if groups == 0 {
+            return Ok(regex.find_input(input)?.map(|found| Match::of(found.range())));
+        }
+        let Some(found) = regex.captures_input(input)? else { return Ok(None) };
+        Ok(Some(Match((0..=groups).map(|group| Some(found.get(group)?.range())).collect())))
+    }
+}
+
+fn refusal(error: &fancy_regex::Error) -> Error {
+    let limits = wb_limits::current();
+    match error {
+        fancy_regex::Error::RuntimeError(RuntimeError::BacktrackLimitExceeded) => {
+            Stop::Backtracking(limits.backtracking).into()
+        }
+        fancy_regex::Error::CompileError(error) if matches!(&**error, CompileError::InnerError(it) if it.size_limit().is_some()) => {
+            Stop::AutomatonSize(limits.automaton_size).into()
+        }
+        _ => Error::new(Exn::Unsupported, "wb cannot match this pattern").field("reason", error),
+    }
 }
 
 fn plain_text(root: &Node) -> Option<String> {
