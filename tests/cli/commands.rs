@@ -153,7 +153,7 @@ fn a_wrong_command_line_has_status_2() {
               -S <DIR>           Look for languages and libraries here too, before $WB_PATH
                   --lang <NAME>  The language of a file that has no `#lang` line
                   --no-cache     Neither read nor write compiled modules, which are kept in $WB_CACHE_DIR
-              -h, --help         Print help
+              -h, --help         Print help (see more with '--help')
               -V, --version      Print version
 
             `run` may be left out. FILE may be `-`, for standard input.

@@ -37,7 +37,7 @@ fn files_that_hold_no_program() {
              --> latin.rkt:2:14
               |
             2 | (display "caf�")
-              |              ^
+              |              ^ byte 0xE9 starts no character
               |
               = help: save it with the UTF-8 encoding
             [status 1]
@@ -45,9 +45,10 @@ fn files_that_hold_no_program() {
             error: this file is not UTF-8
              --> wide.rkt:1:1
               |
-            1 | ��#␀l␀
+            1 | #l
               | ^
               |
+              = note: it looks like UTF-16
               = help: save it with the UTF-8 encoding
             [status 1]
         "#]],

@@ -82,25 +82,25 @@ fn independent_errors_are_reported_together() {
     check(
         r#"(a] (b ') #\bogus "\q\q" 1/0 (. c) #hash(1) #99999999999(1) (d "open)"#,
         expect![[r#"
-        (a)
-        (b)
-        #<void>
-        #<void>
-        #<void>
-        (c)
-        #hash()
-        #(1)
-        (d #<void>)
-        error 2..3: read-syntax: expected `)` to close preceding `(`, found instead `]`
-        error 8..9: read-syntax: unexpected `)`
-        error 10..17: read-syntax: bad character constant `#\bogus`
-        error 18..21: read-syntax: unknown escape sequence `\q` in string
-        error 25..28: read-syntax: division by zero in `1/0`
-        error 30..31: read-syntax: illegal use of `.`
-        error 41..43: read-syntax: expected `(`, `[`, or `{` to start a hash pair
-        error 44..56: read-syntax: vector length is too large
-        error 63..64: read-syntax: expected a closing `"`
-    "#]],
+            (a)
+            (b)
+            #<void>
+            #<void>
+            #<void>
+            (c)
+            #hash()
+            #(1)
+            (d #<void>)
+            error 2..3: read-syntax: expected `)` to close preceding `(`, found instead `]`
+            error 8..9: read-syntax: unexpected `)`
+            error 10..17: read-syntax: bad character constant `#\bogus`
+            error 18..21: read-syntax: unknown escape sequence `\q` in string
+            error 25..28: read-syntax: division by zero in `1/0`
+            error 30..31: read-syntax: illegal use of `.`
+            error 41..43: read-syntax: expected `(`, `[`, or `{` to start a hash pair
+            error 44..56: read-syntax: this literal is too large: it stands for more than 1000000 digits or items
+            error 63..64: read-syntax: expected a closing `"`
+        "#]],
     );
 }
 

@@ -90,7 +90,8 @@ impl Editor {
             expander.noting(source, |expander| match self.subject.get() {
                 Some((subject, cursor)) if subject == name => {
                     expander.set_cursor(cursor.map(|offset| source.span(offset..offset)));
-                    self.expand_subject(core, expander, name, &source.with_tree())
+                    let source = source.with_tree();
+                    core.compiling(&source, || self.expand_subject(core, expander, name, &source))
                 }
                 _ => core.expand_source(expander, name, source),
             })

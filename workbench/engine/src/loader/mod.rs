@@ -196,7 +196,12 @@ impl Core {
         Ok(())
     }
 
-    pub fn expand_source(&self, expander: &mut Expander, name: ModuleName, source: &Source) -> Result<Rc<Module>> {
+    pub fn expand_source(
+        &self,
+        expander: &mut Expander,
+        name: ModuleName,
+        source: &Source,
+    ) -> Result<Rc<Module>> {
         let result = self.compiling(source, || {
             let module = self.module_source(expander, name, source)?;
             expander.expand_module(module)
