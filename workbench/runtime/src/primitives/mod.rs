@@ -12,6 +12,7 @@ pub use number::int63::Int63;
 use crate::{Primitive, Value};
 
 mod arrays;
+mod buffers;
 mod builtin_structs;
 mod collections;
 mod control;
@@ -51,6 +52,7 @@ static TABLES: &[&[Primitive]] = &[
     number::functions::BASE,
     number::functions::INTERNAL,
     number::int63::INT63,
+    number::int32::INT32,
     number::random::BASE,
     regexp::BASE,
     regexp::replace::BASE,
@@ -64,6 +66,7 @@ static TABLES: &[&[Primitive]] = &[
     text::symbols::BASE,
     text::unicode::BASE,
     // Collections and equality.
+    buffers::BUFFER,
     collections::cell::BASE,
     collections::equality::BASE,
     collections::equality::INTERNAL,

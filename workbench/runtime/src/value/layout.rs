@@ -3,8 +3,8 @@
 //! Every object but a pair starts with a header:
 //!
 //! ```text
-//! 63      32 31           11    10      9         8       7  3 2   0
-//! [ length ][ identity hash ][marked][large][immutable][ kind ][ 111 ]
+//! 63      32 31           12     11       10      9         8       7  3 2   0
+//! [ length ][ identity hash ][released][marked][large][immutable][ kind ][ 111 ]
 //! ```
 //!
 //! No value has a header's tag, so a walk over the heap can tell a pair from the rest.
@@ -110,7 +110,9 @@ impl Header {
     pub const LARGE: Word = 1 << 9;
     /// The running collection has reached this large object.
     pub const MARKED: Word = 1 << 10;
-    pub const HASH_SHIFT: u32 = 11;
+    /// The object is a buffer whose life has ended. Only the primitives on buffers care.
+    pub const RELEASED: Word = 1 << 11;
+    pub const HASH_SHIFT: u32 = 12;
     /// Replaces the first word of an object that has moved. The second says where to.
     pub const FORWARDED: Word = 0xff;
 
@@ -190,6 +192,21 @@ impl<'v> Value<'v> {
     pub fn is_immutable(self) -> bool {
         // SAFETY: a value with this tag points to a header.
         self.has_tag(tag::OBJECT) && unsafe { self.header() }.0 & Header::IMMUTABLE != 0
+    }
+
+    /// Whether this is a buffer whose life has ended.
+    #[inline(always)]
+    pub(crate) fn is_released(self) -> bool {
+        // SAFETY: a value with this tag points to a header.
+        self.has_tag(tag::OBJECT) && unsafe { self.header() }.0 & Header::RELEASED != 0
+    }
+
+    /// Ends the life of a buffer.
+    pub(crate) fn release(self) {
+        if self.has_tag(tag::OBJECT) {
+            // SAFETY: a value with this tag points to a header, to which there is no reference.
+            unsafe { *address(self.word()) |= Header::RELEASED };
+        }
     }
 
     /// Makes an object immutable in place.

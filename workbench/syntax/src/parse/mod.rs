@@ -4,11 +4,13 @@
 //! that it found wrong and, if anyone asked, a tree that accounts for every byte.
 
 mod builder;
+mod node;
 mod operators;
 mod parser;
 mod tree;
 
 pub use builder::{Checkpoint, TreeBuilder};
+pub use node::node;
 pub use operators::{Operators, Precedence};
 pub use parser::{Lexeme, Mark, Parser};
 pub use tree::{Element, Tree};

@@ -13,6 +13,7 @@ pub(super) mod convert;
 pub(super) mod fixnum;
 pub(super) mod flonum;
 pub(super) mod functions;
+pub(super) mod int32;
 pub(super) mod int63;
 pub(super) mod random;
 
