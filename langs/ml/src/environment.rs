@@ -3,19 +3,25 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use workbench::{ModuleName, ScopeSet, Symbol};
+use workbench::{Binder, ModuleName, ScopeSet, Symbol};
 
 use crate::tree::{cases_of, spelling};
 use crate::types::{Head, Named, Printer, Type, Weak};
 
-/// A variable of the generated code. Each binder has one of its own.
+/// A variable of the generated code.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Address {
+    /// The name as it was written, or its path in the library.
     pub name: Symbol,
     /// The file that defines it, unless the library does.
     pub home: Option<ModuleName>,
+    /// Tells it from others of its name to the files that import it.
+    pub serial: u64,
+    /// Tells it from them at home, where its identifier has these scopes.
+    #[serde(skip)]
+    pub scopes: ScopeSet,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -24,6 +30,7 @@ pub struct Value {
     pub address: Address,
     /// How many arguments its procedure takes at once. With 0 it is an ordinary curried value.
     pub arity: usize,
+    pub binder: Binder,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -33,6 +40,7 @@ pub struct Definition {
     pub is_record: bool,
     /// Its constructors or fields. An abstract type or an abbreviation has none.
     pub members: Vec<Member>,
+    pub binder: Binder,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -40,6 +48,7 @@ pub struct Member {
     pub name: Symbol,
     pub types: Vec<Type>,
     pub is_mutable: bool,
+    pub binder: Binder,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -55,8 +64,9 @@ pub enum Item {
 #[derive(Serialize, Deserialize)]
 pub struct Module {
     pub items: Vec<Item>,
+    pub binder: Binder,
     #[serde(skip)]
-    index: OnceCell<Environment>,
+    index: OnceCell<FxHashMap<(Space, Symbol), Entry>>,
 }
 
 /// Constructors are in two spaces, since the cases of a recogniser hide them only in patterns.
@@ -81,82 +91,48 @@ pub enum Entry {
     /// A case of the recogniser with this name, by its index.
     Case(Symbol, Rc<Value>, usize),
     /// The same, as an expression in the recogniser's own definition.
-    Choice(Rc<Definition>, usize),
+    Choice(Rc<Definition>, usize, Binder),
     Type(Rc<Definition>),
     Module(Rc<Module>),
     /// Its definition had an error, which its uses do not repeat.
     Broken,
 }
 
-/// A name that a template introduced is filed under the scope of its expansion.
-#[derive(Clone, Default)]
-pub struct Environment(im::HashMap<(Space, Symbol, ScopeSet), Entry, FxBuildHasher>);
-
-impl Environment {
-    pub fn get(&self, space: Space, name: Symbol, scopes: ScopeSet) -> Option<Entry> {
-        self.0.get(&(space, name, scopes)).cloned()
+impl Address {
+    /// A variable of the library.
+    pub fn of(path: &str) -> Address {
+        Address { name: path.into(), home: None, serial: 0, scopes: ScopeSet::EMPTY }
     }
 
-    pub fn set(&mut self, space: Space, name: Symbol, entry: Entry) {
-        self.0.insert((space, name, ScopeSet::EMPTY), entry);
+    /// Its path, if the library defines it.
+    pub fn in_library(self) -> Option<&'static str> {
+        self.home.is_none().then(|| self.name.as_str())
     }
 
-    pub fn bind(&mut self, name: Symbol, scopes: ScopeSet, value: &Rc<Value>) {
-        for (index, case) in cases_of(name.as_str()).unwrap_or_default().0.into_iter().enumerate() {
-            self.set(Space::Case, case.into(), Entry::Case(name, value.clone(), index));
-        }
-        match name.as_str().strip_prefix('_').filter(|_| value.address.home.is_none()) {
-            Some(constructor) => {
-                self.set(Space::Constructor, constructor.into(), Entry::Value(value.clone()))
-            }
-            None => _ = self.0.insert((Space::Value, name, scopes), Entry::Value(value.clone())),
-        }
-    }
-
-    pub fn add(&mut self, item: &Item) {
-        let mut constructor = |name, entry: Entry| {
-            self.set(Space::Constructor, name, entry.clone());
-            self.set(Space::Case, name, entry);
-        };
-        match item {
-            Item::Value(name, value) => self.bind(*name, ScopeSet::EMPTY, value),
-            Item::Exception(member, address) => {
-                constructor(member.name, Entry::Exception(Rc::new((member.clone(), *address))))
-            }
-            Item::Type(name, definition) => {
-                let members = definition
-                    .members
-                    .iter()
-                    .enumerate()
-                    .map(|(index, it)| (it.name, Entry::Member(definition.clone(), index)));
-                match definition.is_record {
-                    true => members.for_each(|(name, entry)| self.set(Space::Field, name, entry)),
-                    false => members.for_each(|(name, entry)| constructor(name, entry)),
-                }
-                self.set(Space::Type, *name, Entry::Type(definition.clone()));
-            }
-            Item::Module(name, module) => {
-                self.set(Space::Module, *name, Entry::Module(module.clone()))
-            }
-            Item::Signature(name, module) => {
-                self.set(Space::Signature, *name, Entry::Module(module.clone()))
-            }
-        }
+    /// The name that its file exports it by.
+    pub fn export(self) -> Symbol {
+        Symbol::new(&format!("{}/{}", self.name, self.serial))
     }
 }
 
 impl Module {
-    pub fn new(items: Vec<Item>) -> Rc<Module> {
-        Rc::new(Module { items, index: OnceCell::new() })
+    pub fn new(items: Vec<Item>, binder: Binder) -> Rc<Module> {
+        Rc::new(Module { items, binder, index: OnceCell::new() })
+    }
+
+    /// What each name after the module's own means.
+    pub fn index(&self) -> &FxHashMap<(Space, Symbol), Entry> {
+        self.index.get_or_init(|| {
+            let mut index = FxHashMap::default();
+            for item in &self.items {
+                item.declare(|space, name, entry| _ = index.insert((space, name), entry));
+            }
+            index
+        })
     }
 
     pub fn get(&self, space: Space, name: Symbol) -> Option<Entry> {
-        let index = self.index.get_or_init(|| {
-            let mut index = Environment::default();
-            self.items.iter().for_each(|item| index.add(item));
-            index
-        });
-        index.get(space, name, ScopeSet::EMPTY)
+        self.index().get(&(space, name)).cloned()
     }
 }
 
@@ -167,12 +143,13 @@ impl Definition {
         arity: usize,
         constructors: impl IntoIterator<Item = (Symbol, Vec<Type>)>,
     ) -> Rc<Definition> {
+        let binder = Binder::default();
         let members = constructors
             .into_iter()
-            .map(|(name, types)| Member { name, types, is_mutable: false })
+            .map(|(name, types)| Member { name, types, is_mutable: false, binder })
             .collect();
         let named = Rc::new(Named { id: name.into(), name: name.into(), expansion: None });
-        Rc::new(Definition { named, parameters: vec![None; arity], is_record: false, members })
+        Rc::new(Definition { named, parameters: vec![None; arity], is_record: false, members, binder })
     }
 
     pub fn applied(&self, arguments: impl IntoIterator<Item = Type>) -> Type {
@@ -198,6 +175,39 @@ impl Member {
 }
 
 impl Item {
+    /// Gives `bind` each name that the item brings into scope.
+    pub fn declare(&self, mut bind: impl FnMut(Space, Symbol, Entry)) {
+        const CONSTRUCTORS: &[Space] = &[Space::Constructor, Space::Case];
+        match self {
+            Item::Value(name, value) => {
+                for (index, case) in (0..).zip(cases_of(name.as_str()).unwrap_or_default().0) {
+                    bind(Space::Case, case.into(), Entry::Case(*name, value.clone(), index));
+                }
+                let (space, name) = match name.as_str().strip_prefix('_') {
+                    Some(rest) if value.address.home.is_none() => (Space::Constructor, rest.into()),
+                    _ => (Space::Value, *name),
+                };
+                bind(space, name, Entry::Value(value.clone()));
+            }
+            Item::Exception(member, address) => {
+                let entry = Entry::Exception(Rc::new((member.clone(), *address)));
+                CONSTRUCTORS.iter().for_each(|&space| bind(space, member.name, entry.clone()));
+            }
+            Item::Type(name, definition) => {
+                for (index, member) in definition.members.iter().enumerate() {
+                    for &space in if definition.is_record { &[Space::Field] } else { CONSTRUCTORS } {
+                        bind(space, member.name, Entry::Member(definition.clone(), index));
+                    }
+                }
+                bind(Space::Type, *name, Entry::Type(definition.clone()));
+            }
+            Item::Module(name, module) => bind(Space::Module, *name, Entry::Module(module.clone())),
+            Item::Signature(name, module) => {
+                bind(Space::Signature, *name, Entry::Module(module.clone()))
+            }
+        }
+    }
+
     /// The item as a signature would specify it.
     pub fn show(&self, weak: &mut Weak) -> String {
         let printer = &mut Printer::default();

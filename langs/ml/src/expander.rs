@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use workbench::{Context, Module, Result, Syntax, syntax};
+use workbench::{Context, Module, Result, ScopeSet, Syntax, syntax};
 
 use crate::check::{Checker, Known, definition};
 use crate::environment::{Item, unshadowed};
@@ -17,7 +17,9 @@ const ANSWER: &str = "-answer";
 pub fn module_begin(module: &mut Module) {
     for library in [
         "racket/base",
-        "racket/flonum",
+        "#%flonum",
+        "#%int63",
+        "ml/private/native",
         "ml/private/core",
         "ml/private/show",
         "ml/private/sequences",
@@ -65,23 +67,24 @@ fn file(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
 struct Repl {
     /// The session that this is about.
     session: Option<workbench::ModuleName>,
-    settled: Option<Known>,
-    pending: Option<Known>,
+    known: Option<Known>,
+    /// The scopes of the phrases that have run.
+    settled: ScopeSet,
 }
 
 impl Repl {
     fn commit(&mut self) {
-        self.settled = self.pending.take();
+        self.settled = self.known.as_ref().map_or(self.settled, |known| known.names.entered());
     }
 }
 
 fn interaction(cx: &mut Context, form: &Syntax, repl: &RefCell<Repl>) -> Result<Syntax> {
     let session = Some(cx.current_module());
-    if repl.borrow().session != session {
-        repl.replace(Repl { session, ..Repl::default() });
-    }
-    let known = repl.borrow().settled.clone();
+    let Repl { session: last, known, settled } = repl.take();
+    let mut known = known.filter(|_| last == session);
+    known.iter_mut().for_each(|known| known.names.leave(settled));
     let mut checker = Checker::new(cx, form, known)?;
+    let settled = checker.known.names.entered();
     checker.quotations.has_table = true;
     let (mut forms, mut answers) = (Vec::new(), Vec::new());
     for phrase in form.items().skip(1) {
@@ -108,10 +111,7 @@ fn interaction(cx: &mut Context, form: &Syntax, repl: &RefCell<Repl>) -> Result<
         }
     }
     let forms = checker.finish([forms, answers, vec![syntax!("(commit)")]].concat());
-    let repl = &mut *repl.borrow_mut();
-    // A phrase that fails may have settled a weak variable to a type that it numbered.
-    repl.settled.iter_mut().for_each(|settled| settled.serial = checker.known.serial);
-    repl.pending = Some(checker.known);
+    repl.replace(Repl { session, known: Some(checker.known), settled });
     Ok(syntax!("(begin $forms ...)"))
 }
 

@@ -8,9 +8,9 @@ mod check;
 mod emit;
 mod environment;
 pub mod expander;
+mod native;
 mod quotation;
 pub mod reader;
-mod text;
 mod tree;
 mod types;
 
@@ -23,7 +23,7 @@ pub fn language() -> Language {
         .extension("ml")
         .reader(reader::read_syntax)
         .expander(expander::module_begin)
-        .module("ml/private/text", text::declare)
+        .module("ml/private/native", native::declare)
         .image(include_bytes!(concat!(env!("OUT_DIR"), "/image")))
         .view("check", "types", "Show the type of each top-level value")
         .view("expand", "source", "Show the expansion in the program's own notation")

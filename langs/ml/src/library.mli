@@ -1,5 +1,6 @@
 (* The types of the library. A value takes all the arguments that its type shows at once.
-   It is written in line by emit/call.rs, or else defined under its path in lib/. *)
+   So does a function that is its first argument, if its type shows two. It is written in line
+   by emit/inline.rs, or else defined under its path in native/ or lib/. *)
 
 type int
 type float

@@ -17,6 +17,11 @@ pub fn leaf(tag: &str, span: Span, name: &str) -> Syntax {
     node(tag, span, [Syntax::identifier(name).at(span)])
 }
 
+/// The variable `loc`, as if it were written where `node` is.
+pub fn location_variable(node: &Syntax) -> Syntax {
+    leaf("lid", node.span(), "loc").add_scopes(node.scopes())
+}
+
 pub fn flag(value: bool) -> Syntax {
     Syntax::atom(Atom::Bool(value))
 }

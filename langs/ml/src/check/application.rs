@@ -3,8 +3,9 @@
 use workbench::{Diagnostic, Result, Syntax, syntax};
 
 use super::{Checker, already_reported};
-use crate::emit::{Callee, Format, construct};
+use crate::emit::{Callee, construct};
 use crate::environment::{Entry, Member, Space};
+use crate::native::format::argument_types;
 use crate::tree::{Node, last_of, spine};
 use crate::types::{Printer, Type};
 
@@ -17,8 +18,9 @@ impl Checker<'_> {
         let (callee, mut remaining) = self.callee(&head, &mut arguments)?;
         let (mut codes, mut operand) = (Vec::new(), None);
         for argument in &arguments {
-            let (from, to) = (self.fresh(), self.fresh());
-            if Type::arrow(from.clone(), to.clone()).unify(&remaining).is_err() {
+            let known = remaining.as_arrow();
+            let (from, to) = known.clone().unwrap_or_else(|| (self.fresh(), self.fresh()));
+            if known.is_none() && Type::arrow(from.clone(), to.clone()).unify(&remaining).is_err() {
                 let shown = Printer::default().show(&remaining);
                 return Err(Diagnostic::error(
                     &head,
@@ -36,27 +38,22 @@ impl Checker<'_> {
             operand.get_or_insert(from);
             remaining = to;
         }
-        self.effects += u32::from(node.tag() == "apply");
+        self.effects += u32::from(node.tag() == "apply" && !callee.is("Stdlib.raise"));
         self.has(node, &remaining, expected)?;
-        Ok(self.call(&callee, codes, operand.as_ref().map_or("", Type::id)))
+        Ok(self.call(&callee, codes, operand.as_ref()))
     }
 
     /// What is applied, and its type. A format is taken from the `arguments`.
     fn callee(&mut self, head: &Syntax, arguments: &mut Vec<Syntax>) -> Result<(Callee, Type)> {
         if last_of(head).tag() != "lid" {
             let function = self.fresh();
-            return Ok((Callee::Code(self.expression(head, &function)?, 0), function));
+            return Ok((Callee::Code(self.expression(head, &function)?), function));
         }
         let Entry::Value(value) = self.find(Space::Value, head)? else {
-            return Ok((Callee::Code(syntax!("void"), 0), self.fresh()));
+            return Ok((Callee::Code(syntax!("void")), self.fresh()));
         };
-        self.quotations.note_variable(&last_of(head), value.address);
-        let printer = value
-            .address
-            .name
-            .as_str()
-            .strip_prefix("Printf.")
-            .filter(|_| value.address.home.is_none());
+        self.list_variable(head, value.address);
+        let printer = value.address.in_library().and_then(|it| it.strip_prefix("Printf."));
         let Some(printer) = printer else {
             return Ok((Callee::Value(value.clone()), self.instance(&value.scheme)));
         };
@@ -67,12 +64,13 @@ impl Checker<'_> {
             ));
         }
         let literal = arguments.remove(0);
-        let format = Format::parse(literal.part(0).bytes())
+        let text = literal.part(0);
+        let types = argument_types(text.bytes())
             .map_err(|fault| Diagnostic::error(&literal, format!("Invalid format: {fault}")))?;
         let result = Type::plain(if printer == "sprintf" { "string" } else { "unit" });
         let function =
-            format.types().rev().fold(result, |to, from| Type::arrow(Type::plain(from), to));
-        Ok((self.formatter(&format, printer), function))
+            types.iter().rev().fold(result, |to, from| Type::arrow(Type::plain(from), to));
+        Ok((Callee::Printer(value.address, text, types.len()), function))
     }
 
     fn construction(
@@ -83,13 +81,13 @@ impl Checker<'_> {
         expected: &Type,
     ) -> Result<Syntax> {
         match self.find(Space::Constructor, head)? {
-            Entry::Choice(definition, index) if arguments.is_empty() => {
+            Entry::Choice(definition, index, _) if arguments.is_empty() => {
                 let (parameters, choice) = self.instantiate(&definition);
                 self.has(node, &Type::plain("unit"), &parameters[index])?;
                 self.has(node, &choice, expected)
                     .map(|()| construct(&definition, index, vec![syntax!("(void)")]))
             }
-            Entry::Member(definition, index) | Entry::Choice(definition, index) => {
+            Entry::Member(definition, index) | Entry::Choice(definition, index, _) => {
                 let (parameters, variant) = self.instantiate(&definition);
                 let member = &definition.members[index];
                 _ = variant.unify(expected);
@@ -111,7 +109,7 @@ impl Checker<'_> {
             {
                 let argument = self.expression(argument, &from)?;
                 self.has(node, &to, expected)
-                    .map(|()| self.call(&Callee::Value(builder), vec![argument], ""))
+                    .map(|()| self.call(&Callee::Value(builder), vec![argument], None))
             }
             Entry::Value(_) => {
                 Err(Diagnostic::error(node, "This constructor expects a tuple of arguments"))

@@ -3,20 +3,21 @@
 use std::rc::Rc;
 
 use wb_matching::Pattern;
-use workbench::{Diagnostic, Result, Symbol, Syntax, deep, syntax};
+use workbench::{Diagnostic, Result, Span, Symbol, Syntax, deep, syntax};
 
 use super::Checker;
-use super::pattern::{Binder, Binders};
-use crate::emit::{Arm, Ml};
+use super::editor::case_binder;
+use super::pattern::{Variable, Variables};
+use crate::emit::{Arm, Ml, Subject, Test, is_inert};
 use crate::environment::{Entry, Item, Space, Value};
 use crate::tree::{Node, cases_of};
-use crate::types::Type;
+use crate::types::{Type, weaken};
 
 /// One checked `pattern = value`.
 struct Binding {
     node: Syntax,
     pattern: Pattern<Ml>,
-    binders: Vec<Binder>,
+    variables: Vec<Variable>,
     of: Type,
     arity: usize,
     code: Syntax,
@@ -26,14 +27,25 @@ struct Binding {
 fn arity_of(value: &Syntax) -> usize {
     match value.tag() {
         "fun" => 1 + deep(|| arity_of(&value.part(1))),
+        "typed" => deep(|| arity_of(&value.part(0))),
         tag => usize::from(tag == "function"),
+    }
+}
+
+/// Whether a pattern is `_` or `()`.
+fn is_ignored(pattern: &Pattern<Ml>) -> bool {
+    match pattern {
+        Pattern::All(parts) => {
+            matches!(&parts[..], [Pattern::Test(Test::Constructor { count: 1, .. })])
+        }
+        _ => matches!(pattern, Pattern::Any),
     }
 }
 
 /// Whether evaluating `node` surely needs the value of `name` at once.
 fn needs(node: &Syntax, name: &Syntax) -> bool {
     match node.tag() {
-        "lid" => Some(node.name()) == name.symbol(),
+        "lid" => node.part(0).binds_like(name),
         "apply" | "tuple" | "array" | "record" | "" => {
             node.is_list() && node.items().any(|part| deep(|| needs(&part, name)))
         }
@@ -67,15 +79,26 @@ impl Checker<'_> {
         if count == 0 {
             return self.expression(node, expected);
         }
-        let (from, to) = (self.fresh(), self.fresh());
-        self.has(node, &Type::arrow(from.clone(), to.clone()), expected)?;
+        if node.tag() == "typed" {
+            let annotated = self.annotation(&node.part(1))?;
+            let body = deep(|| self.parameters(&node.part(0), &annotated, count, found))?;
+            return self.has(node, &annotated, expected).map(|()| body);
+        }
+        let (from, to) = match expected.as_arrow() {
+            Some(parts) => parts,
+            None => {
+                let (from, to) = (self.fresh(), self.fresh());
+                self.has(node, &Type::arrow(from.clone(), to.clone()), expected)?;
+                (from, to)
+            }
+        };
         let (parameter, body) = if node.tag() == "fun" {
             self.parameter(&node.part(0), &from, |this| {
                 deep(|| this.parameters(&node.part(1), &to, count - 1, found))
             })?
         } else {
             let subject = self.temporary();
-            (subject.clone(), self.cases(node, &node.part(0), &subject, &from, &to)?)
+            (subject.clone(), self.cases(node, &node.part(0), subject.into(), &from, &to)?)
         };
         found.push(parameter);
         Ok(body)
@@ -94,9 +117,9 @@ impl Checker<'_> {
     }
 
     fn binding_pattern(&mut self, node: &Syntax, of: &Type) -> Result<Pattern<Ml>> {
-        let mut binders = Binders::new(false);
-        let pattern = self.pattern(node, of, &mut binders)?;
-        binders.all.iter().for_each(|binder| _ = self.bind(binder, binder.of.clone(), 0));
+        let mut variables = Variables::default();
+        let pattern = self.pattern(node, of, &mut variables)?;
+        variables.all.iter().for_each(|it| _ = self.bind(it, it.of.clone(), 0, None));
         Ok(pattern)
     }
 
@@ -110,22 +133,44 @@ impl Checker<'_> {
             return (self.reference(address), body);
         }
         let subject = self.temporary();
+        if is_ignored(&pattern) {
+            return (subject, body);
+        }
         let arm = Arm { span: node.span(), pattern, guard: None, body };
-        (subject.clone(), self.decision(node, &subject, vec![arm]))
+        (subject.clone(), self.decision(node, subject.into(), vec![arm]))
     }
 
-    fn bind(&mut self, binder: &Binder, scheme: Type, arity: usize) -> Item {
-        let value = Rc::new(Value { scheme, address: binder.address, arity });
-        self.known.environment.bind(binder.name, binder.mark, &value);
-        Item::Value(binder.name, value)
+    /// The code for `let pattern = value in body`.
+    fn matched(&mut self, binding: &Syntax, pattern: Pattern<Ml>, value: Syntax, body: Syntax) -> Syntax {
+        let node = &binding.part(0);
+        match pattern {
+            Pattern::Bind(address) => {
+                syntax!("(let-values ([($name) $value]) $body)", name = self.reference(address))
+            }
+            _ if is_ignored(&pattern) => syntax!("(begin $value $body)"),
+            _ => {
+                let is_tuple = binding.part(1).tag() == "tuple";
+                let arm = Arm { span: node.span(), pattern, guard: None, body };
+                self.decision(node, Subject::new(value, is_tuple), vec![arm])
+            }
+        }
     }
 
-    /// Matches the variable `subject`, of type `of`, on behalf of the expression `whole`.
+    /// Brings a variable into scope. One of a structure is defined by the item that spans `whole`.
+    fn bind(&mut self, variable: &Variable, scheme: Type, arity: usize, whole: Option<Span>) -> Item {
+        let Variable { ref id, address, binder, .. } = *variable;
+        let item = Item::Value(address.name, Rc::new(Value { scheme, address, arity, binder }));
+        self.declare(&item, id.scopes());
+        self.note_item(&item, whole);
+        item
+    }
+
+    /// Matches a `subject`, of type `of`, on behalf of the expression `whole`.
     pub(super) fn cases(
         &mut self,
         whole: &Syntax,
         cases: &Syntax,
-        subject: &Syntax,
+        subject: Subject,
         of: &Type,
         expected: &Type,
     ) -> Result<Syntax> {
@@ -149,37 +194,39 @@ impl Checker<'_> {
     }
 
     pub(super) fn local(&mut self, node: &Syntax, expected: &Type) -> Result<Syntax> {
-        let (bindings, _) = self.bindings(node, false)?;
-        let mut code = self.expression(&node.part(2), expected)?;
-        if !node.part(0).is_false() {
+        let (mut bindings, _) = self.bindings(node, false)?;
+        let (is_recursive, body) = (!node.part(0).is_false(), node.part(2));
+        for Binding { node, pattern, code, .. } in bindings.iter_mut().filter(|_| !is_recursive) {
+            if let Pattern::Bind(address) = pattern {
+                self.unbox(*address, &node.part(1), code, &body);
+            }
+        }
+        let body = self.expression(&body, expected)?;
+        if is_recursive {
             let names: Vec<_> =
-                bindings.iter().map(|it| self.reference(it.binders[0].address)).collect();
+                bindings.iter().map(|it| self.reference(it.variables[0].address)).collect();
             return Ok(syntax!(
-                "(letrec-values ([($names) $values] ...) $code)",
+                "(letrec-values ([($names) $values] ...) $body)",
                 values = bindings.iter().map(|it| &it.code)
             ));
         }
-        for Binding { node, pattern, code: value, .. } in bindings.into_iter().rev() {
-            let (variable, body) = self.destructure(&node.part(0), pattern, code);
-            code = syntax!("(let-values ([($variable) $value]) $body)");
-        }
-        Ok(code)
+        let nest = |body, it: Binding| self.matched(&it.node, it.pattern, it.code, body);
+        Ok(bindings.into_iter().rev().fold(body, nest))
     }
 
     /// Checks a `let` of a structure, and adds its definitions to `forms`.
     pub(super) fn global(&mut self, node: &Syntax, forms: &mut Vec<Syntax>) -> Result<Vec<Item>> {
         let (bindings, items) = self.bindings(node, true)?;
-        for Binding { node, pattern, binders, arity, mut code, .. } in bindings {
-            let names: Vec<_> = binders.iter().map(|it| self.reference(it.address)).collect();
+        for Binding { node, pattern, variables, mut code, .. } in bindings {
+            let name = |it: &Variable| self.reference(it.address).at(it.binder.span);
+            let names: Vec<_> = variables.iter().map(name).collect();
             if !matches!(pattern, Pattern::Bind(_)) {
-                let (variable, body) =
-                    self.destructure(&node.part(0), pattern, syntax!("(values $names ...)"));
-                code = syntax!("(let-values ([($variable) $code]) $body)");
+                code = self.matched(&node, pattern, code, syntax!("(values $names ...)"));
             }
-            if arity == 0 {
-                code = syntax!("(run-phrase (lambda () $code))");
+            if !is_inert(&code) {
+                code = syntax!("(run-phrase (#%plain-lambda () $code))");
             }
-            forms.push(syntax!("(define-values ($names ...) $code)"));
+            forms.push(syntax!("(define-values ($names ...) $code)").at(node.span()));
         }
         Ok(items)
     }
@@ -187,11 +234,11 @@ impl Checker<'_> {
     /// Checks the bindings of a `let`, and brings their variables into scope.
     fn bindings(&mut self, node: &Syntax, is_global: bool) -> Result<(Vec<Binding>, Vec<Item>)> {
         let (is_recursive, mut bindings) = (!node.part(0).is_false(), Vec::<Binding>::new());
-        let (mut binders, mut restricted) = (Binders::new(is_global), Vec::new());
+        let (mut variables, mut restricted) = (Variables::default(), Vec::new());
         self.level += 1;
         for node in node.part(1).items() {
-            let (of, first, effects) = (self.fresh(), binders.all.len(), self.effects);
-            let pattern = self.pattern(&node.part(0), &of, &mut binders)?;
+            let (of, first, effects) = (self.fresh(), variables.all.len(), self.effects);
+            let pattern = self.pattern(&node.part(0), &of, &mut variables)?;
             let is_variable = matches!(pattern, Pattern::Bind(_));
             if is_recursive && !is_variable {
                 return Err(Diagnostic::error(
@@ -204,7 +251,7 @@ impl Checker<'_> {
                 code: node.clone(),
                 node,
                 pattern,
-                binders: binders.all[first..].to_vec(),
+                variables: variables.all[first..].to_vec(),
                 of,
                 arity,
             };
@@ -215,10 +262,10 @@ impl Checker<'_> {
             bindings.push(binding);
         }
         if is_recursive {
-            bindings.iter().for_each(|it| _ = self.bind(&it.binders[0], it.of.clone(), it.arity));
+            bindings.iter().for_each(|it| _ = self.bind(&it.variables[0], it.of.clone(), it.arity, None));
             for (binding, is_restricted) in bindings.iter_mut().zip(&mut restricted) {
                 let (value, effects) = (binding.node.part(1), self.effects);
-                if binders.all.iter().any(|it| needs(&value, &Syntax::identifier(it.name))) {
+                if variables.all.iter().any(|it| needs(&value, &it.id)) {
                     return Err(Diagnostic::error(
                         &value,
                         "This kind of expression is not allowed as right-hand side of `let rec`",
@@ -230,14 +277,15 @@ impl Checker<'_> {
         }
         self.level -= 1;
         for (binding, _) in bindings.iter().zip(restricted).filter(|it| it.1) {
-            binding.binders.iter().for_each(|it| _ = it.of.lower(self.level, None));
+            binding.variables.iter().for_each(|it| weaken(&it.of, self.level, &self.known.definitions));
         }
-        let all = bindings
-            .iter()
-            .flat_map(|binding| binding.binders.iter().map(|binder| (binder, binding.arity)));
-        let items = all
-            .map(|(binder, arity)| self.bind(binder, binder.of.generalised(self.level), arity))
-            .collect();
+        let mut items = Vec::new();
+        for binding in &bindings {
+            let whole = is_global.then(|| binding.node.span());
+            for it in &binding.variables {
+                items.push(self.bind(it, it.of.generalised(self.level), binding.arity, whole));
+            }
+        }
         Ok((bindings, items))
     }
 
@@ -246,18 +294,13 @@ impl Checker<'_> {
         let check = |this: &mut Self| {
             if arity > 0 { this.function(&value, of, arity) } else { this.expression(&value, of) }
         };
-        let name = binding.binders.first().filter(|_| matches!(binding.pattern, Pattern::Bind(_)));
-        binding.code = match name.and_then(|binder| cases_of(binder.name.as_str())) {
-            Some((cases, is_partial)) => self.scoped(|this| {
-                if cases.len() > 1 {
-                    let choice = this.choice(cases.len());
-                    for (index, &case) in cases.iter().enumerate() {
-                        this.known.environment.set(
-                            Space::Constructor,
-                            Symbol::new(case),
-                            Entry::Choice(choice.clone(), index),
-                        );
-                    }
+        let name = binding.variables.first().filter(|_| matches!(binding.pattern, Pattern::Bind(_)));
+        binding.code = match name.and_then(|it| Some((it, cases_of(it.address.name.as_str())?))) {
+            Some((name, (cases, is_partial))) => self.scoped(|this| {
+                for (index, &case) in cases.iter().enumerate().filter(|_| cases.len() > 1) {
+                    let binder = case_binder(name.address.name, name.binder, index);
+                    let entry = Entry::Choice(this.choice(cases.len()), index, binder);
+                    this.set(Space::Constructor, Symbol::new(case), entry);
                 }
                 let code = check(this)?;
                 this.check_recogniser(&binding.node.part(0), of, cases.len(), is_partial)

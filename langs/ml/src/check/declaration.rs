@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use workbench::{Diagnostic, Result, Symbol, Syntax, deep, syntax};
+use workbench::{Diagnostic, Result, Role, ScopeSet, Symbol, Syntax, deep, syntax};
 
 use super::{Checker, already_reported};
 use crate::environment::{Definition, Entry, Item, Member, Module, Space, Value};
@@ -44,7 +44,7 @@ impl Checker<'_> {
             "exception" => {
                 let member = self.member(&node.part(0), &[])?;
                 let (address, name) =
-                    (self.address(member.name, true), format!("{}{}", self.prefix, member.name));
+                    (self.address(member.name), format!("{}{}", self.prefix, member.name));
                 if self.home.is_some() {
                     let (tag, types) = (self.reference(address), self.descriptors(&member.types));
                     forms.push(syntax!("(define-values ($tag) (exception-tag '$name '$types))"));
@@ -56,15 +56,14 @@ impl Checker<'_> {
                     (node.part(0).name(), self.annotation(&node.part(1))?.generalised(0));
                 let arity =
                     std::iter::successors(scheme.as_arrow(), |(_, to)| to.as_arrow()).count();
-                vec![Item::Value(
-                    name,
-                    Rc::new(Value { scheme, address: self.address(name, true), arity }),
-                )]
+                let binder = self.note_binder(&node.part(0).part(0), Role::Variable);
+                let value = Value { scheme, address: self.address(name), arity, binder };
+                vec![Item::Value(name, Rc::new(value))]
             }
-            "signature" => vec![Item::Signature(
-                node.name(),
-                self.module(&node.part(1), Space::Signature, &mut Vec::new())?,
-            )],
+            "signature" => {
+                let signature = self.module(&node.part(1), Space::Signature, &mut Vec::new())?;
+                vec![Item::Signature(node.name(), self.named(signature, node))]
+            }
             _ => {
                 let outer = self.prefix.clone();
                 self.prefix = format!("{outer}{}.", node.name());
@@ -75,11 +74,20 @@ impl Checker<'_> {
                         .map(|it| self.specified(&it))?,
                 };
                 self.prefix = outer;
-                vec![Item::Module(node.name(), module)]
+                vec![Item::Module(node.name(), self.named(module, node))]
             }
         };
-        items.iter().for_each(|item| self.known.environment.add(item));
+        for item in &items {
+            self.declare(item, ScopeSet::EMPTY);
+            self.note_item(item, Some(node.span()));
+        }
         Ok(items)
+    }
+
+    /// A module as an editor is to know it, by the name that `declaration` gives it.
+    fn named(&mut self, module: Rc<Module>, declaration: &Syntax) -> Rc<Module> {
+        let binder = self.note_binder(&declaration.part(0), Role::Module);
+        if binder == module.binder { module } else { Module::new(module.items.clone(), binder) }
     }
 
     /// A structure or a signature, as `space` says.
@@ -97,7 +105,7 @@ impl Checker<'_> {
                     .items()
                     .map(|item| deep(|| this.item(&item, forms)))
                     .collect::<Result<Vec<_>>>()?;
-                Ok(Module::new(items.concat()))
+                Ok(Module::new(items.concat(), Default::default()))
             }),
             _ => self.find_module(space, node),
         }
@@ -116,17 +124,6 @@ impl Checker<'_> {
         let Some(specified) = specified else { return Ok(module) };
         self.seal(&module, &specified)
             .map_err(|fault| Diagnostic::error(structure, format!("Signature mismatch: {fault}")))
-    }
-
-    pub(super) fn open(&mut self, path: &Syntax) -> Result<()> {
-        let mark = self.mark_of(&crate::tree::last_of(path).part(0));
-        for item in &self.find_module(Space::Module, path)?.items {
-            match item {
-                Item::Value(name, value) => self.known.environment.bind(*name, mark, value),
-                _ => self.known.environment.add(item),
-            }
-        }
-        Ok(())
     }
 
     /// A new type called `name` in the module that is being defined.
@@ -169,8 +166,9 @@ impl Checker<'_> {
                 parameters,
                 is_record: false,
                 members: Vec::new(),
+                binder: self.note_binder(&node.part(0), Role::Type),
             });
-            self.known.environment.set(Space::Type, node.name(), Entry::Type(head.clone()));
+            self.set(Space::Type, node.name(), Entry::Type(head.clone()));
             heads.push((order, node, head));
         }
         heads.sort_by_key(|head| head.0);
@@ -191,6 +189,7 @@ impl Checker<'_> {
                 parameters,
                 is_record: body.tag() == "fields",
                 members,
+                binder: head.binder,
             });
             self.known.definitions.insert(head.named.id, definition.clone());
             Ok(Item::Type(node.name(), definition))
@@ -203,6 +202,7 @@ impl Checker<'_> {
             name: node.name(),
             types: self.type_expressions(&node.part(1), Some(parameters))?,
             is_mutable: !node.part(2).is_false(),
+            binder: self.note_binder(&node.part(0), Role::Constructor),
         })
     }
 

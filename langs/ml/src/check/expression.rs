@@ -5,9 +5,10 @@ use std::rc::Rc;
 use workbench::{Diagnostic, Result, Syntax, deep, syntax};
 
 use super::Checker;
+use crate::emit::Subject;
 use crate::environment::Definition;
 use crate::reader::Sort;
-use crate::text::{parse_float, parse_int};
+use crate::native::text::{parse_float, parse_int};
 use crate::tree::Node;
 use crate::types::Type;
 
@@ -36,6 +37,9 @@ pub(super) fn literal(node: &Syntax) -> Result<(Type, Syntax)> {
 impl Checker<'_> {
     /// The code for an expression, which must have the type `expected`.
     pub fn expression(&mut self, node: &Syntax, expected: &Type) -> Result<Syntax> {
+        if !matches!(node.tag(), "lid" | "uid" | "dot") {
+            self.note_type(node, expected);
+        }
         deep(|| match node.tag() {
             "lid" | "uid" | "dot" | "apply" => self.application(node, expected),
             "int" | "flo" | "char" | "str" => {
@@ -45,17 +49,16 @@ impl Checker<'_> {
             "fun" | "function" => self.function(node, expected, 1),
             "let" => self.scoped(|this| this.local(node, expected)),
             "match" => {
-                let (subject, of) = (self.temporary(), self.fresh());
-                let value = self.expression(&node.part(0), &of)?;
-                let cases = self.cases(node, &node.part(1), &subject, &of, expected)?;
-                Ok(syntax!("(let-values ([($subject) $value]) $cases)"))
+                let ([value, cases], of) = (node.parts(), self.fresh());
+                let subject = Subject::new(self.expression(&value, &of)?, value.tag() == "tuple");
+                self.cases(node, &cases, subject, &of, expected)
             }
             "try" => {
                 self.effects += 1;
                 let (body, raised) = (self.expression(&node.part(0), expected)?, self.temporary());
                 let cases =
-                    self.cases(node, &node.part(1), &raised, &Type::plain("exn"), expected)?;
-                Ok(syntax!("(try (lambda () $body) (lambda ($raised) $cases))"))
+                    self.cases(node, &node.part(1), raised.clone().into(), &Type::plain("exn"), expected)?;
+                Ok(syntax!("(try (#%plain-lambda () $body) (#%plain-lambda ($raised) $cases))"))
             }
             "typed" => {
                 let annotated = self.annotation(&node.part(1))?;
@@ -125,22 +128,27 @@ impl Checker<'_> {
                     self.aside(&node.part(1), &ignored)?,
                     self.temporary(),
                 );
-                syntax!("(let $again () (if $test (begin $body ($again)) (void)))")
+                syntax!("(letrec-values ([($again) (#%plain-lambda () (if $test (begin $body ($again)) (void)))])
+                           ($again))")
             }
             _ => {
                 let [_, from, is_down, to, body] = node.parts();
                 let (from, to) = (self.aside(&from, &int)?, self.aside(&to, &int)?);
                 let (index, body) =
                     self.parameter(&first, &int, |this| this.aside(&body, &ignored))?;
-                let (again, last) = (self.temporary(), self.temporary());
-                let (past, step) = if is_down.is_false() {
-                    (syntax!(">"), syntax!("+"))
-                } else {
-                    (syntax!("<"), syntax!("-"))
+                let [again, start, last] = [(); 3].map(|()| self.temporary());
+                let [reaches, step] = match is_down.is_false() {
+                    true => [syntax!("int63<="), syntax!("int63+")],
+                    false => [syntax!("int63>="), syntax!("int63-")],
                 };
-                syntax!("(let ([$index $from] [$last $to])
-                           (let $again ([$index $index])
-                             (if ($past $index $last) (void) (begin $body ($again ($step $index '1))))))")
+                // The index never steps past the last value, where it might wrap.
+                syntax!(
+                    "(let-values ([($start) $from] [($last) $to])
+                       (letrec-values ([($again) (#%plain-lambda ($index)
+                                                   $body
+                                                   (if (int63= $index $last) (void) ($again ($step $index '1))))])
+                         (if ($reaches $start $last) ($again $start) (void))))"
+                )
             }
         };
         self.has(node, &unit, expected).map(|()| code)
@@ -295,6 +303,9 @@ impl Checker<'_> {
             },
         );
         let fields = fields.collect::<Result<Vec<_>>>()?;
-        Ok(syntax!("(let-values ([($copy) $original] ...) (vector $fields ...))"))
+        Ok(match original {
+            Some(original) => syntax!("(let-values ([($copy) $original]) (vector $fields ...))"),
+            None => syntax!("(vector $fields ...)"),
+        })
     }
 }

@@ -7,12 +7,12 @@ use std::rc::Rc;
 
 use workbench::bridge::{self, WithRuntime};
 use workbench::{
-    Binding, Context, Diagnostic, ModuleName, Result, Span, Symbol, Syntax, deep, syntax,
+    Binder, Binding, Context, Diagnostic, ModuleName, Result, ScopeSet, Span, Symbol, Syntax, syntax,
 };
 
 use super::{Checker, Known, already_reported};
-use crate::environment::{Address, Definition, Entry, Item, Module, Space, unshadowed};
-use crate::tree::{Node, bytes, cases_of, flag, node};
+use crate::environment::{Address, Definition, Item, Module, unshadowed};
+use crate::tree::{Node, bytes, flag, node};
 use crate::types::Type;
 
 const INTERFACE: &str = "#%ml-interface";
@@ -41,14 +41,14 @@ impl<'a> Checker<'a> {
             prefix: String::new(),
             level: 0,
             effects: 0,
-            locals: 0,
             annotations: Vec::new(),
             calls: Default::default(),
+            unboxed: Default::default(),
             quotations: Default::default(),
             requirements: Vec::new(),
             imports: Default::default(),
             is_lost: false,
-            has_failed: false,
+            failures: 0,
         };
         if is_first {
             checker.declare_library()?;
@@ -66,7 +66,7 @@ impl<'a> Checker<'a> {
             Definition::variant("list", 1, [constant("[]"), link]),
         ] {
             self.known.definitions.insert(definition.named.id, definition.clone());
-            self.known.environment.add(&Item::Type(definition.named.id, definition));
+            self.declare(&Item::Type(definition.named.id, definition), ScopeSet::EMPTY);
         }
         let signature = crate::reader::read_signature(include_str!("../library.mli"))?;
         signature.items().try_for_each(|item| self.item(&item, &mut Vec::new()).map(drop))
@@ -75,10 +75,11 @@ impl<'a> Checker<'a> {
     /// Checks a phrase and adds its code to `forms`. After an error it reports that, and marks
     /// the names that the phrase would have defined.
     pub fn phrase(&mut self, phrase: &Syntax, forms: &mut Vec<Syntax>) -> Vec<Item> {
-        let before = self.known.environment.clone();
-        (self.locals, self.level) = (0, 0);
+        let before = self.known.names.enter();
+        self.level = 0;
         self.prefix.clear();
         self.calls.clear();
+        self.unboxed.clear();
         let path = || String::from_utf8_lossy(phrase.part(0).part(0).bytes()).into_owned();
         let checked = match phrase.tag() {
             "load" => self.load(phrase, &path()).map(|()| Vec::new()),
@@ -86,56 +87,21 @@ impl<'a> Checker<'a> {
                 self.known.directories.push(path());
                 Ok(Vec::new())
             }
+            "broken" => Err(already_reported()),
             _ => self.item(phrase, forms),
         };
         checked.unwrap_or_else(|error| {
-            if !error.message.is_empty() {
-                self.cx.report(error);
-            }
-            (self.known.environment, self.has_failed) = (before, true);
-            self.mark_broken(phrase);
+            self.known.names.leave(before);
+            self.known.names.enter();
+            self.recover(phrase, error);
             Vec::new()
         })
-    }
-
-    fn mark_broken(&mut self, node: &Syntax) {
-        let mut mark = |space, name| self.known.environment.set(space, name, Entry::Broken);
-        let inner = match node.tag() {
-            "open" | "load" | "quotation" => return self.is_lost = true,
-            "evaluate" => return,
-            "module" => return mark(Space::Module, node.name()),
-            "signature" => return mark(Space::Signature, node.name()),
-            "member" => {
-                return [Space::Constructor, Space::Case, Space::Field]
-                    .into_iter()
-                    .for_each(|it| mark(it, node.name()));
-            }
-            "lid" => {
-                cases_of(node.name().as_str())
-                    .unwrap_or_default()
-                    .0
-                    .into_iter()
-                    .for_each(|case| mark(Space::Case, case.into()));
-                return mark(Space::Value, node.name());
-            }
-            "type" => {
-                mark(Space::Type, node.name());
-                Syntax::list(
-                    Some(node.part(2)).filter(|body| matches!(body.tag(), "fields" | "variants")),
-                )
-            }
-            "binding" | "typed" => Syntax::list([node.part(0)]),
-            "label" => Syntax::list([node.part(1)]),
-            _ if node.is_list() => node.clone(),
-            _ => return,
-        };
-        inner.items().for_each(|part| deep(|| self.mark_broken(&part)));
     }
 
     /// The requirements and then the `forms`, or nothing if there was an error.
     pub fn finish(&mut self, forms: Vec<Syntax>) -> Vec<Syntax> {
         let requirements = &self.requirements;
-        if self.has_failed {
+        if self.failures > 0 {
             Vec::new()
         } else {
             [syntax!("(#%require $requirements ...)")].into_iter().chain(forms).collect()
@@ -154,19 +120,19 @@ impl<'a> Checker<'a> {
             }
         }
         addresses.retain(|address| address.home == self.home);
-        let mut specs: Vec<_> =
-            addresses.into_iter().map(|address| self.reference(address)).collect();
-        for item in unshadowed(items) {
-            if let Item::Value(name, value) = item {
-                specs.push(syntax!("(rename $local $name)", local = self.reference(value.address)));
-            }
-        }
+        let mut names: Vec<_> = addresses.into_iter().map(|it| (it, it.export())).collect();
+        names.extend(unshadowed(items).into_iter().filter_map(|item| match item {
+            Item::Value(name, value) => Some((value.address, *name)),
+            _ => None,
+        }));
+        let spec = |(address, name): (_, Symbol)| syntax!("(rename $local $name)", local = self.reference(address));
+        let specs: Vec<_> = names.into_iter().map(spec).collect();
         let mut definitions: Vec<_> = self.known.definitions.values().collect();
         definitions.sort_by_key(|it| it.named.id.as_str());
         let interface = bytes(
             &postcard::to_allocvec(&(items, definitions)).expect("an interface is plain data"),
         );
-        let name = self.reference(Address { name: INTERFACE.into(), home: self.home });
+        let name = Syntax::identifier(INTERFACE).in_context_of(&self.context);
         vec![
             syntax!("(define-syntaxes ($name) '$interface)"),
             syntax!("(#%provide $name $specs ...)"),
@@ -228,15 +194,15 @@ impl<'a> Checker<'a> {
         let (items, definitions): Interface =
             stored.and_then(|it| postcard::from_bytes(it.bytes()).ok()).ok_or_else(foreign)?;
         self.known.definitions.extend(definitions.into_iter().map(|it| (it.named.id, it)));
-        Ok(self.as_seen_from_outside(mention.name(), &Module::new(items)))
+        Ok(self.as_seen_from_outside(mention.name(), &Module::new(items, Binder::default())))
     }
 
     pub(super) fn import(&mut self, address: Address, home: ModuleName) -> Syntax {
         if let Some(local) = self.imports.get(&address) {
             return local.clone();
         }
-        let local = self.address(address.name, true);
-        let (local, name): (_, Symbol) = (self.reference(local), address.name);
+        let local = self.address(address.name);
+        let (local, name) = (self.reference(local), address.export());
         self.requirements.push(syntax!("(rename $path $local $name)", path = home.to_path()));
         self.imports.insert(address, local.clone());
         local

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use workbench::{Diagnostic, Result, ScopeSet, Syntax, deep, syntax};
+use workbench::{Diagnostic, Result, Role, Syntax, deep, syntax};
 
 use super::Checker;
-use crate::environment::Value;
-use crate::tree::{Node, last_of, leaf};
+use crate::environment::{Item, Value};
+use crate::tree::{Node, last_of, location_variable};
 use crate::types::Type;
 
 /// The entry that is being given rules: its code, and the type of its results.
@@ -29,19 +29,19 @@ impl Checker<'_> {
                     .collect::<Result<Vec<_>>>()?;
                 let names =
                     entries.items().map(|entry| entry.part(0)).filter(|it| it.tag() == "lid");
-                for name in names
-                    .map(|it| it.name())
-                    .filter(|&name| globals.items().all(|it| last_of(&it).name() != name))
-                {
+                let is_local = |local: &Syntax| globals.items().all(|it| last_of(&it).name() != local.name());
+                for local in names.filter(is_local) {
+                    let (id, name) = (local.part(0), local.name());
                     let value = Value {
                         scheme: entry_of(&this.fresh()),
-                        address: this.address(name, false),
+                        address: this.address(name),
                         arity: 0,
+                        binder: this.note_binder(&id, Role::Variable),
                     };
                     locals.push(this.reference(value.address));
                     let owner = &owners[0];
                     created.push(syntax!("(entry-beside $owner '$name)"));
-                    this.known.environment.bind(name, ScopeSet::EMPTY, &Rc::new(value));
+                    this.declare(&Item::Value(name, Rc::new(value)), id.scopes());
                 }
             }
             let extensions = entries.items().map(|node| {
@@ -70,7 +70,7 @@ impl Checker<'_> {
     fn rules(&mut self, rules: &Syntax, current: Current, result: &Type) -> Result<Syntax> {
         let rules = rules.items().map(|rule| {
             let (mut symbols, mut function) = (Vec::new(), rule.part(1));
-            let mut parameters = vec![(leaf("lid", rule.span(), "loc"), Type::location())];
+            let mut parameters = vec![(location_variable(&rule), Type::location())];
             for item in rule.part(0).items() {
                 let (symbol, of) = self.symbol(&item.part(1), current)?;
                 symbols.push(symbol);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use wb_matching::Pattern;
-use workbench::{Diagnostic, Result, ScopeSet, Symbol, Syntax, deep};
+use workbench::{Binder, Diagnostic, Result, Role, Symbol, Syntax, deep};
 
 use super::expression::literal;
 use super::{Checker, already_reported};
@@ -14,25 +14,19 @@ use crate::tree::{Node, cases_of, last_of, leaf, spine};
 use crate::types::Type;
 
 #[derive(Clone)]
-pub struct Binder {
-    pub name: Symbol,
-    pub mark: ScopeSet,
+pub struct Variable {
+    pub id: Syntax,
     pub of: Type,
     pub address: Address,
+    pub binder: Binder,
 }
 
 /// The variables of a pattern.
-pub struct Binders {
-    pub all: Vec<Binder>,
+#[derive(Default)]
+pub struct Variables {
+    pub all: Vec<Variable>,
     /// The indices of those that the present alternative has bound.
     bound: Vec<usize>,
-    is_global: bool,
-}
-
-impl Binders {
-    pub fn new(is_global: bool) -> Binders {
-        Binders { all: Vec::new(), bound: Vec::new(), is_global }
-    }
 }
 
 fn variant(definition: &Definition, index: usize, arguments: Vec<Pattern<Ml>>) -> Pattern<Ml> {
@@ -47,12 +41,12 @@ impl Checker<'_> {
         &mut self,
         node: &Syntax,
         expected: &Type,
-        binders: &mut Binders,
+        variables: &mut Variables,
     ) -> Result<Pattern<Ml>> {
         let fits = |this: &Self, actual: &Type| this.agree("pattern", node, actual, expected);
         deep(|| match node.tag() {
             "any" => Ok(Pattern::Any),
-            "lid" => self.binder(node, expected, binders),
+            "lid" => self.pattern_variable(node, expected, variables),
             "int" | "flo" | "char" | "str" => {
                 let (actual, value) = literal(node)?;
                 fits(self, &actual).map(|()| Pattern::Test(Test::literal(node.tag(), &value)))
@@ -65,21 +59,22 @@ impl Checker<'_> {
                     (a.min(b)..=a.max(b)).map(|code| Pattern::Test(Test::Char(code))).collect(),
                 ))
             }
-            "alias" if node.part(1).tag() == "lid" => Ok(Pattern::All(vec![
-                self.pattern(&node.part(0), expected, binders)?,
-                self.binder(&node.part(1), expected, binders)?,
-            ])),
-            "or" => self.alternatives(node, expected, binders),
+            "alias" if node.part(1).tag() == "lid" => {
+                let inner = self.pattern(&node.part(0), expected, variables)?;
+                let of = self.alias_type(&inner, expected);
+                Ok(Pattern::All(vec![inner, self.pattern_variable(&node.part(1), &of, variables)?]))
+            }
+            "or" => self.alternatives(node, expected, variables),
             "typed" => {
                 let annotated = self.annotation(&node.part(1))?;
                 fits(self, &annotated)?;
-                self.pattern(&node.part(0), &annotated, binders)
+                self.pattern(&node.part(0), &annotated, variables)
             }
             "tuple" => {
                 let types: Vec<_> = node.part(0).items().map(|_| self.fresh()).collect();
                 fits(self, &Type::tuple(types.clone()))?;
                 let components =
-                    self.patterns(node.part(0).items(), &types, binders)?.into_iter().enumerate();
+                    self.patterns(node.part(0).items(), &types, variables)?.into_iter().enumerate();
                 Ok(Pattern::All(
                     components
                         .map(|(at, it)| Pattern::View(View::Component(at, types.len()), it.into()))
@@ -90,7 +85,7 @@ impl Checker<'_> {
                 let (element, length) = (self.fresh(), node.part(0).len());
                 fits(self, &Type::of("array", [element.clone()]))?;
                 let elements = self
-                    .patterns(node.part(0).items(), &vec![element; length], binders)?
+                    .patterns(node.part(0).items(), &vec![element; length], variables)?
                     .into_iter()
                     .enumerate();
                 Ok(Pattern::constructor(
@@ -109,7 +104,7 @@ impl Checker<'_> {
                 let fields = self.patterns(
                     node.part(1).items().map(|label| label.part(1)),
                     &types,
-                    binders,
+                    variables,
                 )?;
                 Ok(Pattern::All(
                     indices
@@ -123,14 +118,14 @@ impl Checker<'_> {
             }
             "open" => self.scoped(|this| {
                 this.open(&node.part(0))
-                    .and_then(|()| this.pattern(&node.part(1), expected, binders))
+                    .and_then(|()| this.pattern(&node.part(1), expected, variables))
             }),
             "quotation" if let Some(sort) = crate::quotation::template_sort(node) => {
-                self.match_template(node, sort, expected, binders)
+                self.match_template(node, sort, expected, variables)
             }
             "quotation" => self
-                .expanding(node, Sort::Pattern, |this, tree| this.pattern(tree, expected, binders)),
-            _ => self.constructor_pattern(node, expected, binders),
+                .expanding(node, Sort::Pattern, |this, tree| this.pattern(tree, expected, variables)),
+            _ => self.constructor_pattern(node, expected, variables),
         })
     }
 
@@ -138,52 +133,52 @@ impl Checker<'_> {
         &mut self,
         nodes: impl IntoIterator<Item = Syntax>,
         types: &[Type],
-        binders: &mut Binders,
+        variables: &mut Variables,
     ) -> Result<Vec<Pattern<Ml>>> {
         nodes
             .into_iter()
             .zip(types)
-            .map(|(node, expected)| self.pattern(&node, expected, binders))
+            .map(|(node, expected)| self.pattern(&node, expected, variables))
             .collect()
     }
 
-    fn binder(&mut self, node: &Syntax, of: &Type, binders: &mut Binders) -> Result<Pattern<Ml>> {
-        let (name, mark) = (node.name(), self.mark_of(&node.part(0)));
-        let index =
-            binders.all.iter().position(|it| (it.name, it.mark) == (name, mark)).unwrap_or_else(
-                || {
-                    binders.all.push(Binder {
-                        name,
-                        mark,
-                        of: of.clone(),
-                        address: self.address(name, binders.is_global),
-                    });
-                    binders.all.len() - 1
-                },
-            );
-        if binders.bound.contains(&index) {
-            return Err(Diagnostic::error(
-                node,
-                format!("Variable {name} is bound several times in this matching"),
-            ));
+    fn pattern_variable(
+        &mut self,
+        node: &Syntax,
+        of: &Type,
+        variables: &mut Variables,
+    ) -> Result<Pattern<Ml>> {
+        let (id, name) = (node.part(0), node.name());
+        let known = variables.all.iter().position(|it| it.id.binds_like(&id));
+        if known.is_some_and(|index| variables.bound.contains(&index)) {
+            let message = format!("Variable {name} is bound several times in this matching");
+            return Err(Diagnostic::error(node, message));
         }
-        binders.bound.push(index);
-        let binder = &binders.all[index];
-        self.quotations.note_binder(node, binder.address);
-        self.agree("pattern", node, &binder.of, of).map(|()| Pattern::Bind(binder.address))
+        let index = known.unwrap_or(variables.all.len());
+        match known {
+            Some(index) => self.cx.note_use(id.span(), variables.all[index].binder),
+            None => {
+                let (address, binder) = (self.address(name), self.note_binder(&id, Role::Variable));
+                variables.all.push(Variable { id, of: of.clone(), address, binder });
+            }
+        }
+        variables.bound.push(index);
+        let variable = &variables.all[index];
+        self.list_binder(node, variable.address);
+        self.agree("pattern", node, &variable.of, of).map(|()| Pattern::Bind(variable.address))
     }
 
     fn alternatives(
         &mut self,
         node: &Syntax,
         expected: &Type,
-        binders: &mut Binders,
+        variables: &mut Variables,
     ) -> Result<Pattern<Ml>> {
-        let (outer, mut first, mut alternatives) = (binders.bound.len(), None, Vec::new());
+        let (outer, mut first, mut alternatives) = (variables.bound.len(), None, Vec::new());
         for alternative in node.part(0).items() {
-            binders.bound.truncate(outer);
-            alternatives.push(self.pattern(&alternative, expected, binders)?);
-            let own = &binders.bound[outer..];
+            variables.bound.truncate(outer);
+            alternatives.push(self.pattern(&alternative, expected, variables)?);
+            let own = &variables.bound[outer..];
             let first: &Vec<_> = first.get_or_insert_with(|| own.to_vec());
             if let Some(&odd) =
                 own.iter().chain(first).find(|it| !own.contains(it) || !first.contains(it))
@@ -192,7 +187,7 @@ impl Checker<'_> {
                     node,
                     format!(
                         "Variable {} must occur on both sides of this | pattern",
-                        binders.all[odd].name
+                        variables.all[odd].address.name
                     ),
                 ));
             }
@@ -204,7 +199,7 @@ impl Checker<'_> {
         &mut self,
         node: &Syntax,
         expected: &Type,
-        binders: &mut Binders,
+        variables: &mut Variables,
     ) -> Result<Pattern<Ml>> {
         let (head, arguments) = spine(node);
         if last_of(&head).tag() != "uid" {
@@ -219,19 +214,19 @@ impl Checker<'_> {
                 Ok(variant(
                     &definition,
                     index,
-                    self.patterns(self.arguments_of(node, member, arguments)?, &types, binders)?,
+                    self.patterns(self.arguments_of(node, member, arguments)?, &types, variables)?,
                 ))
             }
             Entry::Exception(exception) => {
                 let (member, address) = &*exception;
                 self.agree("pattern", node, &Type::plain("exn"), expected)?;
                 let arguments = self
-                    .patterns(self.arguments_of(node, member, arguments)?, &member.types, binders)?
+                    .patterns(self.arguments_of(node, member, arguments)?, &member.types, variables)?
                     .into_iter()
                     .enumerate();
                 Ok(Pattern::constructor(
                     Test::Exception(*address, member.name, member.types.len()),
-                    arguments.map(|(at, it)| (View::Argument(address.name, 0, at), it)),
+                    arguments.map(|(at, it)| (View::Payload(*address, at), it)),
                 ))
             }
             Entry::Case(name, recogniser, index) => {
@@ -239,7 +234,7 @@ impl Checker<'_> {
                     .listing
                     .iter_mut()
                     .for_each(|it| it.cases.push(last_of(&head).part(0)));
-                self.active(node, (name, recogniser, index), arguments, expected, binders)
+                self.active(node, (name, recogniser, index), arguments, expected, variables)
             }
             _ => Err(already_reported()),
         }
@@ -270,7 +265,7 @@ impl Checker<'_> {
         case: (Symbol, Rc<Value>, usize),
         mut arguments: Vec<Syntax>,
         expected: &Type,
-        binders: &mut Binders,
+        variables: &mut Variables,
     ) -> Result<Pattern<Ml>> {
         let (name, recogniser, index) = case;
         let (cases, is_partial) = cases_of(name.as_str()).unwrap_or_default();
@@ -293,9 +288,9 @@ impl Checker<'_> {
         self.agree("pattern", node, &subject, expected)?;
         self.effects += 1;
         let parameters = self.expressions(arguments.clone(), &types)?;
-        let call =
-            self.intern_call(Call::new(name, recogniser, &arguments, parameters, payloads.clone()));
-        let payload = self.pattern(&payload, &payloads[index], binders)?;
+        let call = Call { name, recogniser, parameters, written: arguments, payloads: payloads.clone() };
+        let call = self.intern_call(call);
+        let payload = self.pattern(&payload, &payloads[index], variables)?;
         Ok(Pattern::View(
             View::Call(call),
             Box::new(match definition {

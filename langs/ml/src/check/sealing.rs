@@ -99,6 +99,7 @@ impl Checker<'_> {
             let required = || format!("`{}` is required", item.show(&mut Vec::new()));
             let fits = match (item, structure.get(space, *name)) {
                 (Item::Value(_, specified), Some(Entry::Value(actual))) => {
+                    self.cx.note_use(specified.binder.span, actual.binder);
                     let shown = Printer::scheme(&actual.scheme, &mut Vec::new());
                     if !self.is_as_general(&actual.scheme, &renaming.apply(&specified.scheme)) {
                         return Err(format!("{}, but {name} has type {shown}", required()));
@@ -208,6 +209,7 @@ impl Checker<'_> {
                     members,
                     parameters: old.parameters.clone(),
                     is_record: old.is_record,
+                    binder: old.binder,
                 });
                 self.known.definitions.insert(definition.named.id, definition.clone());
                 Item::Type(*name, definition)
@@ -228,7 +230,7 @@ impl Checker<'_> {
                 Item::Signature(*name, self.renew(inner, None, renaming))
             }
         });
-        Module::new(items.collect())
+        Module::new(items.collect(), signature.binder)
     }
 }
 

@@ -5,7 +5,7 @@ use workbench::{Diagnostic, Span, Symbol, Syntax, deep};
 
 use super::{Ml, Test, View};
 use crate::check::Checker;
-use crate::text::escape;
+use crate::native::text::escape;
 use crate::tree::{Node, cases_of};
 
 /// A pattern, and how tightly it binds.
@@ -65,13 +65,14 @@ impl Checker<'_> {
     pub(super) fn warn(&mut self, whole: &Syntax, spans: &[Span], coverage: Coverage<Ml>) {
         if let Some(missing) = coverage.missing.filter(|_| whole.tag() != "try") {
             let message = format!(
-                "Warning: this pattern-matching is not exhaustive; it does not match {}",
+                "this pattern-matching is not exhaustive; it does not match {}",
                 self.example(&missing[0]).0
             );
-            self.cx.report(Diagnostic::warning(whole, message));
+            self.cx.report(Diagnostic::warning(whole, message).caption("Warning 8 [partial-match]"));
         }
         for case in coverage.unused {
-            self.cx.report(Diagnostic::warning(spans[case], "Warning: this match case is unused"));
+            let warning = Diagnostic::warning(spans[case], "this match case is unused");
+            self.cx.report(warning.caption("Warning 11 [redundant-case]"));
         }
     }
 
@@ -118,7 +119,7 @@ impl Checker<'_> {
             }
             Test::Exception(address, name, arity) => Shown::applied(
                 name,
-                &self.parts(example, arity, |at| View::Argument(address.name, 0, at)),
+                &self.parts(example, arity, |at| View::Payload(address, at)),
             ),
             Test::Int(n) => {
                 Shown(n.to_string(), if n < 0 { Tightness::Application } else { Tightness::Atom })

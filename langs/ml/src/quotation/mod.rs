@@ -1,18 +1,20 @@
 //! Runs the expanders of quotations, which are ml functions that were loaded at compile time.
+//!
+//! Hygiene is that of any macro. An expansion has the scopes of its quotation. What its templates
+//! introduced has a fresh scope too, and in an expression the rest has a use-site scope, so that
+//! neither kind of binder captures the other kind of variable.
 
+mod listing;
 mod template;
 mod unparse;
 pub mod values;
 
-use std::ops::Range;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+pub use listing::Listing;
 pub use template::template_sort;
 use workbench::bridge::{self, WithRuntime};
 use workbench::{Diagnostic, Result, Scope, ScopeSet, Span, Syntax, syntax};
 
 use crate::check::{Checker, already_reported};
-use crate::environment::{Address, Environment};
 use crate::reader::{Origin, Sort, read_fragment};
 use crate::tree::Node;
 
@@ -24,78 +26,17 @@ const BUILT_IN: [&str; 3] = ["camlp4o.cma", "q_MLast.cmo", "pa_extend.cmo"];
 
 #[derive(Default)]
 pub struct Quotations {
-    /// For the scope of each expansion, what names meant where its quotation stood.
-    pub sites: FxHashMap<ScopeSet, Environment>,
+    /// The scopes that the open expansions have put on what they introduced.
+    introducing: ScopeSet,
     /// Whether the code that is being checked is a tree from an expander.
     pub is_in_tree: bool,
     /// Whether this file has a table of expanders of its own yet. A REPL uses the program's.
     pub has_table: bool,
     has_failed_load: bool,
-    depth: usize,
+    /// How many expansions are open.
+    pub depth: usize,
     /// Kept only when the expanded source is wanted.
     pub listing: Option<Listing>,
-}
-
-#[derive(Default)]
-pub struct Listing {
-    /// Quotations and directives, each with the text that replaces it.
-    replacements: Vec<(Syntax, String)>,
-    introduced: FxHashSet<Address>,
-    /// The occurrences of variables that expansions bind, and which of them each is.
-    renamed: Vec<(Syntax, Address)>,
-    /// The occurrences of the cases of recognisers.
-    pub cases: Vec<Syntax>,
-}
-
-impl Quotations {
-    pub fn note_binder(&mut self, node: &Syntax, address: Address) {
-        if let Some(listing) =
-            self.listing.as_mut().filter(|_| self.sites.contains_key(&node.part(0).scopes()))
-        {
-            listing.introduced.insert(address);
-        }
-        self.note_variable(node, address);
-    }
-
-    pub fn note_variable(&mut self, node: &Syntax, address: Address) {
-        if let Some(listing) = self.listing.as_mut().filter(|it| it.introduced.contains(&address)) {
-            listing.renamed.push((node.part(0), address));
-        }
-    }
-
-    /// `text` with the replacements from the `first` on, which are then forgotten.
-    pub fn rewritten(&mut self, text: &str, first: usize) -> String {
-        let mut replacements =
-            self.listing.as_mut().map_or(Vec::new(), |it| it.replacements.split_off(first));
-        replacements.sort_by_key(|(node, _)| replaced_range(node, text).start);
-        let (mut result, mut copied) = (String::new(), 0);
-        for (node, replacement) in replacements {
-            let range = replaced_range(&node, text);
-            result.extend([&text[copied..range.start.max(copied)], &replacement]);
-            copied = range.end;
-        }
-        result + &text[copied..]
-    }
-
-    fn replacements(&self) -> usize {
-        self.listing.as_ref().map_or(0, |it| it.replacements.len())
-    }
-}
-
-/// The text of a quotation, or of a directive with its line if it has that to itself.
-fn replaced_range(node: &Syntax, text: &str) -> Range<usize> {
-    if node.tag() == "quotation" {
-        let [start, end] = [2, 3].map(|index| node.part(index).integer().unwrap_or(0) as usize);
-        return start..end;
-    }
-    let Range { start, end } = node.span().range();
-    let before = text[..start].trim_end_matches([' ', '\t']);
-    let after = text[end..].split_inclusive('\n').next().unwrap_or_default();
-    if before.ends_with('\n') && after.trim().is_empty() {
-        before.len()..end + after.len()
-    } else {
-        start..end
-    }
 }
 
 impl Checker<'_> {
@@ -188,11 +129,13 @@ impl Checker<'_> {
         let failure = |span, stage: &str, cause: &str| {
             Diagnostic::error(span, format!("While {stage} quotation \"{name}\": {cause}"))
         };
+        let introduced = Scope::fresh();
+        let use_site = (sort == Sort::Expression).then(Scope::fresh).into_iter().collect();
         let placer = values::Placer {
             source: self.cx.sources().text(span.source),
             origin,
             quotation: span,
-            scope: Scope::fresh(),
+            introduced: ScopeSet::with(use_site, introduced),
         };
         let text = String::from_utf8_lossy(result.bytes());
         let (tree, is_tree) = match kind.symbol().map_or("", |it| it.as_str()) {
@@ -208,7 +151,7 @@ impl Checker<'_> {
                     .map_err(|it| failure(span, "parsing result of", &it.message))?,
                 false,
             ),
-            "tree" => (placer.syntax(&result, None), true),
+            "tree" => (placer.syntax(&result, None).flip_scopes(use_site), true),
             "unknown" if self.quotations.has_failed_load => return Err(already_reported()),
             _ => {
                 return Err(failure(
@@ -218,15 +161,16 @@ impl Checker<'_> {
                 ));
             }
         };
-        self.quotations.sites.insert(placer.scope.into(), self.known.environment.clone());
-        let (was_in_tree, first) = (
-            std::mem::replace(&mut self.quotations.is_in_tree, is_tree),
-            self.quotations.replacements(),
-        );
-        self.quotations.depth += 1;
+        let tree = tree.add_scopes(quotation.scopes());
+        let Quotations { is_in_tree, introducing, depth, .. } = self.quotations;
+        let (first, quotations) = (self.quotations.replacements(), &mut self.quotations);
+        (quotations.is_in_tree, quotations.depth) = (is_tree, depth + 1);
+        quotations.introducing = introducing.with(introduced);
+        quotations.listing.iter_mut().for_each(|it| it.use_sites = it.use_sites.union(use_site));
         let checked = check(self, &tree);
-        self.quotations.depth -= 1;
-        self.quotations.is_in_tree = was_in_tree;
+        let quotations = &mut self.quotations;
+        (quotations.is_in_tree, quotations.depth) = (is_in_tree, depth);
+        quotations.introducing = introducing;
         if checked.is_ok() && self.quotations.listing.is_some() {
             let written = if is_tree {
                 self.quotations.unparse(&tree)
@@ -238,6 +182,9 @@ impl Checker<'_> {
             if let Some(listing) = &mut self.quotations.listing {
                 listing.replacements.truncate(first);
                 listing.replacements.push((quotation.clone(), replacement));
+                if depth == 0 {
+                    listing.close();
+                }
             }
         }
         checked

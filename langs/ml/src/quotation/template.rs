@@ -4,10 +4,10 @@ use wb_matching::Pattern;
 use workbench::{Result, Symbol, Syntax, deep, syntax};
 
 use super::values::HEADER;
-use crate::check::{Binders, Checker};
+use crate::check::{Variables, Checker};
 use crate::emit::{Ml, Test, View};
 use crate::reader::{Sort, read_fragment};
-use crate::tree::{Node, bytes, leaf};
+use crate::tree::{Node, bytes, location_variable};
 use crate::types::Type;
 
 /// What a quotation is a template of, if it is one.
@@ -34,7 +34,7 @@ impl Checker<'_> {
         let (text, origin) = self.text_of(quotation);
         let (tree, first) =
             (read_fragment(&text, sort, origin, Some(holes))?, self.quotations.replacements());
-        let checked = check(self, &tree)?;
+        let checked = check(self, &tree.add_scopes(quotation.scopes()))?;
         if self.quotations.replacements() > first {
             let written =
                 format!("<:{}<{}>>", sort.name(), self.quotations.rewritten(&text, first));
@@ -52,7 +52,7 @@ impl Checker<'_> {
         sort: Sort,
         expected: &Type,
     ) -> Result<Syntax> {
-        let location = self.expression(&leaf("lid", quotation.span(), "loc"), &Type::location())?;
+        let location = self.expression(&location_variable(quotation), &Type::location())?;
         let code = self.template(quotation, sort, Sort::Expression, |this, tree| {
             this.build(tree, &location)
         })?;
@@ -89,17 +89,17 @@ impl Checker<'_> {
         quotation: &Syntax,
         sort: Sort,
         expected: &Type,
-        binders: &mut Binders,
+        variables: &mut Variables,
     ) -> Result<Pattern<Ml>> {
         self.agree("pattern", quotation, &held(sort.name()), expected)?;
-        self.template(quotation, sort, Sort::Pattern, |this, tree| this.recognise(tree, binders))
+        self.template(quotation, sort, Sort::Pattern, |this, tree| this.recognise(tree, variables))
     }
 
-    fn recognise(&mut self, part: &Syntax, binders: &mut Binders) -> Result<Pattern<Ml>> {
+    fn recognise(&mut self, part: &Syntax, variables: &mut Variables) -> Result<Pattern<Ml>> {
         let tag = Symbol::new(part.tag());
         let (test, skipped) = match (part.tag(), part.as_atom()) {
             ("hole", _) => {
-                return self.pattern(&part.part(1), &held(part.name().as_str()), binders);
+                return self.pattern(&part.part(1), &held(part.name().as_str()), variables);
             }
             (_, Some(workbench::Atom::Symbol(name))) => {
                 return Ok(Pattern::Test(Test::String(name.as_str().as_bytes().into())));
@@ -122,7 +122,7 @@ impl Checker<'_> {
             .items()
             .skip(skipped)
             .enumerate()
-            .map(|(index, it)| Ok((view(index), deep(|| self.recognise(&it, binders))?)));
+            .map(|(index, it)| Ok((view(index), deep(|| self.recognise(&it, variables))?)));
         Ok(Pattern::constructor(test, parts.collect::<Result<Vec<_>>>()?))
     }
 }

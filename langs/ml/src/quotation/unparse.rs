@@ -3,7 +3,7 @@
 use workbench::{Syntax, deep};
 
 use super::Quotations;
-use crate::text::escape;
+use crate::native::text::escape;
 use crate::tree::{Node, last_of, spelling, spine};
 
 /// The `text` of a tree, in parentheses unless it is one name or unsigned literal.
@@ -90,12 +90,11 @@ impl Quotations {
 
     /// A variable that its expansion binds gets a name that the program does not use.
     fn variable(&self, node: &Syntax) -> String {
-        let renamed =
-            self.listing.iter().flat_map(|it| &it.renamed).find(|it| it.0.is(&node.part(0)));
+        let renamed = self.listing.as_ref().and_then(|it| it.renamed(&node.part(0)));
         let (name, is_word) = (node.name().as_str(), |name: &str| {
             name.starts_with(|c: char| c.is_alphabetic() || c == '_')
         });
-        match renamed.map(|it| it.1.name.as_str().rsplit('.').next().unwrap_or_default()) {
+        match renamed.map(|it| it.serial) {
             Some(number) if !name.starts_with('(') => {
                 format!("{}__{number}", if is_word(name) { name } else { "operator" })
             }

@@ -4,7 +4,7 @@
 
 use workbench::bridge;
 use workbench::runtime::{Result, Value, primitives};
-use workbench::{Scope, Shape, Source, SourceId, Span, Symbol, Syntax, deep, syntax};
+use workbench::{ScopeSet, Shape, Source, SourceId, Span, Symbol, Syntax, deep, syntax};
 
 use crate::reader::{Origin, Sort, read_fragment};
 use crate::tree::{Node, bytes, node};
@@ -52,7 +52,7 @@ pub struct Placer {
     pub origin: Origin,
     pub quotation: Span,
     /// What marks the names that templates introduced.
-    pub scope: Scope,
+    pub introduced: ScopeSet,
 }
 
 impl Placer {
@@ -93,7 +93,7 @@ impl Placer {
         let parts = value.items().skip(HEADER).map(|part| match part.as_atom() {
             Some(workbench::Atom::Bytes(name)) if !matches!(tag, "str" | "quotation") => {
                 let id = Syntax::identifier(&*String::from_utf8_lossy(name)).at(span);
-                if introduced.is_false() { id } else { id.add_scope(self.scope) }
+                if introduced.is_false() { id } else { id.add_scopes(self.introduced) }
             }
             _ => deep(|| self.syntax(&part, base)),
         });

@@ -4,7 +4,7 @@ use workbench::Precedence::{self, Left, Right};
 use workbench::{Atom, Diagnostic, Number, Operators, Result, Span, Syntax, deep};
 
 use super::{Kind, Mark, Parser, Sort};
-use crate::text::unescape;
+use crate::native::text::unescape;
 use crate::tree::{Node, bytes, cases_of, flag, last_of, leaf, node};
 
 const ASSIGNMENT: u8 = 1;

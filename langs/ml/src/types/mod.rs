@@ -4,12 +4,14 @@
 //! so the variables that are still deeper when a `let` ends are those that it can generalise.
 
 mod print;
+mod variance;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 pub use print::{Printer, Weak};
 use serde::{Deserialize, Serialize};
+pub use variance::weaken;
 use workbench::{Symbol, deep};
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 ;;
 ;; A parser gives `no-match` if it fails before taking a token, and raises if it fails after.
 
-(require ml/private/core ml/private/strings ml/private/text)
+(require ml/private/core ml/private/native ml/private/strings)
 (provide Stream.Error Stream.of_string Stdpp.Exc_located Stdpp.raise_with_loc Plexer.gmake Grammar.gcreate
          Grammar.Entry.create Grammar.Entry.parse entry-beside extend-entry! ml-entry)
 
@@ -26,11 +26,13 @@
 (struct tree (branches action))
 (struct token (kind text start end))
 
+(define (symbol->bytes name) (string->bytes/utf-8 (symbol->string name)))
+
 (define no-match eof)
 (define (matched? value) (not (eof-object? value)))
 
 (define (Grammar.Entry.create literals name) (entry literals name '() #f))
-(define (entry-beside other name) (Grammar.Entry.create (entry-literals other) (narrow (symbol->string name))))
+(define (entry-beside other name) (Grammar.Entry.create (entry-literals other) (symbol->bytes name)))
 
 (define (ml-entry parse)
   (entry (make-hash) #"ml" '()
@@ -97,15 +99,15 @@
         [(end-of #rx#"^(?:0[xX][0-9a-fA-F_]+|0[oO][0-7_]+|0[bB][01_]+|[0-9][0-9_]*)") => (λ (end) (take 'INT end))]
         [(end-of #rx#"^\"(?:[^\"\\]|[\\].)*\"")
          => (λ (end)
-              (define decoded (unescape (widen (subbytes text (+ from 1) (- end 1)))))
-              (token 'STRING (if decoded (narrow decoded) (parse-error (vector from end) #"illegal escape")) from end))]
+              (define decoded (unescape (subbytes text (+ from 1) (- end 1))))
+              (token 'STRING (or decoded (parse-error (vector from end) #"illegal escape")) from end))]
         [(eq? (bytes-ref text from) 34) (unterminated #"string")]
         [else (take 'literal (longest-literal))]))
 
 (define (describe symbol)
   (case (car symbol)
     [(literal) (bytes-append #"'" (cadr symbol) #"'")]
-    [(token) (narrow (symbol->string (cadr symbol)))]
+    [(token) (symbol->bytes (cadr symbol))]
     [(entry) (bytes-append #"[" (entry-name (cadr symbol)) #"]")]
     [(rules) (describe-tree (cadr symbol))]
     [else (describe (cadr symbol))]))

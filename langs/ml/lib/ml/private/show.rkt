@@ -1,12 +1,11 @@
 #lang racket/base
 ;; Writes values as the OCaml toplevel does, guided by descriptions of their types.
 
-(require ml/private/core ml/private/strings ml/private/text)
+(require ml/private/core ml/private/native)
 (provide answer run-phrase show-exception)
 
 (define (run-phrase body)
-  (try body (λ (exception)
-              (raise (exn:fail (format "Exception: ~a." (show-exception exception)) (current-continuation-marks))))))
+  (try body (λ (exception) (raise-unplaced (format "Exception: ~a." (show-exception exception))))))
 
 (define (answer heading value types)
   (printf "~a = ~a\n" heading (show value (caar types) (cdr types) #f 0)))
@@ -34,8 +33,8 @@
     [(bool) (if value "true" "false")]
     [(int) (signed (number->string value))]
     [(float) (signed (show-float value))]
-    [(char) (format "'~a'" (escape (widen (bytes value)) #\'))]
-    [(string) (format "\"~a\"" (escape (widen value) #\"))]
+    [(char) (format "'~a'" (escape (bytes value) #\'))]
+    [(string) (format "\"~a\"" (escape value #\"))]
     [(function) "<fun>"]
     [(poly) "<poly>"]
     [(tuple) (joined "(" (each (vector->list value) (cdr type)) ", " ")")]
@@ -66,7 +65,6 @@
 (define (show-float x)
   (cond [(eqv? x +inf.0) "infinity"]
         [(eqv? x -inf.0) "neg_infinity"]
-        [else (with-point (or (for/or ([digits '(12 15)])
-                                (define text (format-float #\g digits x))
-                                (and (eqv? (parse-float text) x) text))
-                              (format-float #\g 18 x)))]))
+        [(not (= x x)) "nan"]
+        [else (bytes->string/latin-1 (for/last ([digits '(12 15 18)] #:final (eqv? (parse-float (spell-float x digits)) x))
+                                       (spell-float x digits)))]))

@@ -1,20 +1,5 @@
 //! The spellings of numbers and strings, for the compiler and for the library.
 
-use workbench::Module;
-
-/// Declares these functions as a library. Its strings have one character for each byte.
-pub fn declare(module: &mut Module) {
-    let narrow = |text: &str| text.chars().map(|c| c as u8).collect::<Vec<_>>();
-    module.export_function("parse-int", parse_int);
-    module.export_function("parse-float", parse_float);
-    module.export_function("format-float", format_float);
-    module.export_function("escape", move |text: &str, quote: char| escape(&narrow(text), quote));
-    module.export_function("unescape", |text: &str| {
-        unescape(text.chars().map(|c| c as u8))
-            .map(|it| it.into_iter().map(char::from).collect::<String>())
-    });
-}
-
 /// Reads an integer of 63 bits. With a radix prefix it may use the sign bit too.
 pub fn parse_int(text: &str) -> Option<i64> {
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
@@ -35,7 +20,7 @@ pub fn parse_float(text: &str) -> Option<f64> {
 }
 
 /// What C's `printf` gives for the conversion `e`, `f` or `g`.
-fn format_float(conversion: char, precision: usize, x: f64) -> String {
+pub fn format_float(conversion: char, precision: usize, x: f64) -> String {
     let scientific = |places: usize| {
         let text = format!("{x:.places$e}");
         let (digits, exponent) = text.split_once('e').unwrap_or_default();
@@ -46,6 +31,7 @@ fn format_float(conversion: char, precision: usize, x: f64) -> String {
         false => digits,
     };
     match conversion {
+        _ if x.is_nan() && x.is_sign_negative() => "-nan".into(),
         _ if !x.is_finite() => x.to_string().to_lowercase(),
         'f' => format!("{x:.precision$}"),
         'e' => {
