@@ -7,9 +7,11 @@ mod conformance;
 mod docs;
 mod embedding;
 mod engine;
+mod limits;
 mod ml_matching;
 mod names;
 mod notations;
+mod properties;
 mod shell;
 
 use std::path::Path;

@@ -8,10 +8,10 @@ use crate::world::{World, program};
 pub fn s_expressions(text: &str) {
     let parse = lossless(sexp::read, text);
     if !parse.has_errors() {
-        let written = parse.dump_forms();
+        let written = write(&parse);
         let again = sexp::read(&Source::new("again", written.as_str()));
         assert!(!again.has_errors(), "{written}\n{}", again.dump());
-        assert_eq!(again.dump_forms(), written);
+        assert_eq!(write(&again), written);
     }
     if text.len() % 16 == 0 {
         let literal = workbench::written::string(text.chars());
@@ -30,7 +30,6 @@ pub fn in_rust(language: &str, read_syntax: fn(&Source) -> Parse, text: &str) {
 /// A reader that is written in the base language may refuse a text, but never breaks a contract.
 pub fn in_source(language: &str, text: &str) {
     let mut world = World::new(None);
-    world.engine.tame();
     if let Err(errors) = world.engine.read(&program(language, text)) {
         let shown = errors.to_string();
         assert!(!errors.0[0].message.contains("contract violation\n"), "{shown}");
@@ -41,7 +40,7 @@ fn lossless(read_syntax: fn(&Source) -> Parse, text: &str) -> Parse {
     let source = Source::new("main", text).with_tree();
     let parse = read_syntax(&source);
     let tree = parse.tree.as_ref().expect("a tree was asked for");
-    let printed: String = tree.tokens().map(|token| &source.text()[token.range]).collect();
+    let printed: String = tree.tokens().map(|token| token.text.unwrap_or_default()).collect();
     assert_eq!(printed, source.text());
     for fault in &parse.diagnostics {
         assert!(source.text().get(fault.primary.span.range()).is_some(), "{fault:?}");
@@ -49,12 +48,6 @@ fn lossless(read_syntax: fn(&Source) -> Parse, text: &str) -> Parse {
     parse
 }
 
-trait Forms {
-    fn dump_forms(&self) -> String;
-}
-
-impl Forms for Parse {
-    fn dump_forms(&self) -> String {
-        self.forms.iter().map(Syntax::to_string).collect::<Vec<_>>().join("\n")
-    }
+fn write(parse: &Parse) -> String {
+    parse.forms.iter().map(Syntax::to_string).collect::<Vec<_>>().join("\n")
 }

@@ -42,7 +42,6 @@ pub fn check(text: &str) {
     let (pattern, subject) = text.split_once('\n').unwrap_or((text, "ab aab\nλ0"));
     INPUT.set((pattern.to_owned(), subject.to_owned()));
     LOADED.with_borrow_mut(|(world, module)| {
-        world.engine.tame();
         if let Err(errors) = world.engine.run_module(*module) {
             assert!(is_limit(&errors.to_string()), "{errors}");
         }

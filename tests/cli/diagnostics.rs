@@ -323,25 +323,6 @@ fn what_is_absent_is_named() {
 }
 
 #[test]
-fn a_comment_that_hides_the_rest_of_the_file_is_pointed_out() {
-    check(
-        &[("a.stk", "1 ; one\r2 +\r")],
-        "wb a.stk",
-        expect![[r#"
-        $ wb a.stk
-        warning: a carriage return does not end a comment, so this one runs to the end of the file
-         --> a.stk:1:3
-          |
-        1 | 1 ; one␍2 +␍
-          |   ^
-          |
-          = help: save the file with LF or CRLF line ends
-        1
-    "#]],
-    );
-}
-
-#[test]
 fn columns_count_characters_whatever_the_line_ends() {
     check(
         &[("a.stk", "\u{feff}#lang stacker\r\n\"é日本\"\t1 oops\r\n")],

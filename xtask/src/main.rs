@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+mod fuzz;
 mod project;
 
 use std::process::ExitCode;
@@ -15,6 +16,8 @@ enum Task {
     Conformance(conformance::Options),
     /// Time `wb` and a peer on the same work
     Bench(bench::Options),
+    /// Fuzz the readers, the expander and the cache
+    Fuzz(fuzz::Options),
     /// Regenerate the list of names in the manual
     Names,
     #[command(hide = true)]
@@ -25,6 +28,7 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Conformance(options) => conformance::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Fuzz(options) => fuzz::run(&options),
         Task::Names => project::update_snapshots("names::"),
         Task::Stopwatch(stopwatch) => stopwatch.run(),
     };

@@ -11,7 +11,8 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the repository")
 }
 
-fn cargo() -> Command {
+/// Cargo, at the top of the repository.
+pub fn cargo() -> Command {
     let mut cargo = Command::new(env!("CARGO"));
     // `cargo run` describes xtask in these, and some build scripts rerun when they change.
     let inherited = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
@@ -20,6 +21,12 @@ fn cargo() -> Command {
     }
     cargo.env_remove("CARGO_MANIFEST_DIR").current_dir(root());
     cargo
+}
+
+/// The name of this machine's platform.
+pub fn host_triple() -> Result<String> {
+    let output = Command::new("rustc").args(["--print", "host-tuple"]).output()?;
+    Ok(String::from_utf8(output.stdout)?.trim().to_owned())
 }
 
 /// Rewrites what the product's tests that match `filter` expect.

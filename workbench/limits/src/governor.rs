@@ -18,6 +18,8 @@ pub struct Governor {
     interrupt: Interrupt,
     alarm: Alarm,
     is_on_shift: Cell<bool>,
+    /// Set during work that must not be cut short.
+    is_deferring: Cell<bool>,
     stop: Cell<Option<Stop>>,
     deadline: Cell<Option<Instant>>,
     compilation: Cell<Option<Clock>>,
@@ -66,6 +68,7 @@ impl Governor {
             alarm: Alarm::new(Arc::clone(&wake)),
             interrupt: Interrupt { is_pending: Arc::default(), wake },
             is_on_shift: Cell::new(false),
+            is_deferring: Cell::new(false),
             stop: Cell::new(None),
             deadline: Cell::new(None),
             compilation: Cell::new(None),
@@ -99,7 +102,9 @@ impl Governor {
         let allowed = self.limits.compile_time.saturating_mul(megabytes.saturating_add(1));
         let outer = self.compilation.replace(Some(Clock::start(allowed)));
         let paused = outer.map(|clock| (clock, processor_time()));
+        let was_deferring = self.is_deferring.replace(false);
         let result = work();
+        self.is_deferring.set(was_deferring);
         self.compilation.set(paused.map(|(mut clock, since)| {
             clock.refund(processor_time().saturating_sub(since));
             clock
@@ -107,6 +112,18 @@ impl Governor {
         if outer.is_none() && self.deadline.get().is_none() {
             self.alarm.clear();
         }
+        result
+    }
+
+    /// Does `work`, which is brief and whose result outlasts the call, as if nothing had stopped
+    /// the engine. Interrupts and clocks wait until it is done, unless it [compiles](Self::compiling).
+    pub fn deferring<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (earlier, was_deferring) = (self.stop.take(), self.is_deferring.replace(true));
+        let result = work();
+        self.is_deferring.set(was_deferring);
+        self.stop.set(earlier.or(self.stop.get()));
+        current::hasten();
+        (self.interrupt.wake)();
         result
     }
 
@@ -124,6 +141,9 @@ impl Governor {
     }
 
     fn reason(&self) -> Option<Stop> {
+        if self.is_deferring.get() {
+            return None;
+        }
         if self.interrupt.take() {
             return Some(Stop::Interrupted);
         }
@@ -182,6 +202,7 @@ impl Drop for Shift {
     fn drop(&mut self) {
         if let Some(governor) = self.outer.restore().filter(|_| self.is_outermost) {
             governor.is_on_shift.set(false);
+            governor.is_deferring.set(false);
             governor.deadline.set(None);
             governor.compilation.set(None);
             governor.alarm.clear();

@@ -156,7 +156,7 @@ impl Core {
         let result = if is_source {
             self.load_source(expander, name)
         } else {
-            self.load_library(expander, name)
+            self.governor.deferring(|| self.load_library(expander, name))
         };
         let mut loader = self.loader.borrow_mut();
         loader.loading.pop();

@@ -40,8 +40,18 @@ impl Core {
         })
     }
 
-    /// The content of a module's file, cut short just past the limit.
+    /// The content of a module's file. If its lines end in CR alone, they now end in LF, since
+    /// a reader would take its first comment to run to the end.
     pub(super) fn read_bytes(&self, name: ModuleName) -> io::Result<Vec<u8>> {
+        let mut bytes = self.stored_bytes(name)?;
+        if !bytes.contains(&b'\n') {
+            bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        }
+        Ok(bytes)
+    }
+
+    /// What the file holds, cut short just past the limit.
+    fn stored_bytes(&self, name: ModuleName) -> io::Result<Vec<u8>> {
         let loader = self.loader.borrow();
         if let Some(text) = loader.unsaved.get(&name) {
             return Ok(text.clone());

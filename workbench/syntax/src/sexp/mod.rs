@@ -42,21 +42,7 @@ pub fn read_with(source: &Source, options: Options) -> Parse {
             Ok(Outcome::End) => break,
         }
     }
-    let mut diagnostics = reader.input.diagnostics;
-    diagnostics.extend(runaway_comment(source));
-    Parse { forms, diagnostics, tree: reader.tree.finish() }
-}
-
-/// Where lines end in a carriage return alone, the first comment hides all that follows it.
-fn runaway_comment(source: &Source) -> Option<Diagnostic> {
-    let text = Some(source.text()).filter(|text| !text.contains('\n'))?;
-    let start = text.find(';').filter(|&start| text[start..].trim_end().contains('\r'))?;
-    let message =
-        "a carriage return does not end a comment, so this one runs to the end of the file";
-    Some(
-        Diagnostic::warning(source.span(start..start + 1), message)
-            .help("save the file with LF or CRLF line ends"),
-    )
+    Parse { forms, diagnostics: reader.input.diagnostics, tree: reader.tree.finish() }
 }
 
 /// Reads only the first datum or comment in the body of `source`, for a notation that embeds
