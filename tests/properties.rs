@@ -10,7 +10,8 @@ use workbench::{Engine, Options, Program};
 /// Runs programs in one engine, and gives what each prints.
 fn runner() -> impl FnMut(&str) -> String {
     let host = Rc::new(MemoryHost::default());
-    let mut engine = Engine::new(wb::languages(), Options { host: host.clone(), ..Options::default() });
+    let mut engine =
+        Engine::new(wb::languages(), Options { host: host.clone(), ..Options::default() });
     move |text| match engine.run(&Program::text("main", text)) {
         Ok(_) => host.take_output(),
         Err(errors) => panic!("{text}\n{errors}"),
@@ -19,7 +20,8 @@ fn runner() -> impl FnMut(&str) -> String {
 
 #[test]
 fn a_tree_prints_back_as_its_text_however_that_is_damaged() {
-    let (mut rng, mut engine) = (Rng::with_seed(1), Engine::new(wb::languages(), Options::default()));
+    let (mut rng, mut engine) =
+        (Rng::with_seed(1), Engine::new(wb::languages(), Options::default()));
     for example in [
         "racket/derivative.rkt",
         "stacker/fibonacci.stk",
@@ -35,7 +37,10 @@ fn a_tree_prints_back_as_its_text_however_that_is_damaged() {
             for _ in 0..3 {
                 let start = rng.usize(..body.len());
                 let end = body.len().min(start + rng.usize(..6));
-                body.splice(start..end, rng.choice("()[]{}<>\"'\\|#;%*/\r\nλ".chars().collect::<Vec<_>>()));
+                body.splice(
+                    start..end,
+                    rng.choice("()[]{}<>\"'\\|#;%*/\r\nλ".chars().collect::<Vec<_>>()),
+                );
             }
             let text = format!("{line}\n{}", String::from_iter(body));
             let (_, parse) = engine.read(&Program::text(example, text.as_str())).unwrap();

@@ -44,7 +44,10 @@ fn lines_that_end_in_a_carriage_return() {
 fn wide_encodings_are_named_with_or_without_a_mark() {
     let names = |name| move |_: &str, saved: &str| assert!(saved.contains(name), "{saved}");
     check(|text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(), names("UTF-16"));
-    check(|text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(), names("UTF-16"));
+    check(
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        names("UTF-16"),
+    );
     check(|text| text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(), names("UTF-32"));
 }
 

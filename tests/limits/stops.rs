@@ -61,7 +61,8 @@ impl World {
         let error = self.run_text(text).expect_err(text);
         assert_eq!(self.engine.stopped_by().and_then(Stop::limit), Some(field), "{text}\n{error}");
         let option = format!("--max-{}", field.replace('_', "-"));
-        let is_whole = error.starts_with("error:") && error.contains("main:") && error.contains(&option);
+        let is_whole =
+            error.starts_with("error:") && error.contains("main:") && error.contains(&option);
         assert!(is_whole, "{text}\n{error}");
         error
     }
@@ -80,7 +81,9 @@ impl World {
 
 /// `expression`, with every means of carrying on after it.
 fn caught(expression: &str) -> String {
-    format!("(dynamic-wind void (λ () (with-handlers ([(λ (_) #t) display]) (display {expression}))) (λ () (display 'after)))")
+    format!(
+        "(dynamic-wind void (λ () (with-handlers ([(λ (_) #t) display]) (display {expression}))) (λ () (display 'after)))"
+    )
 }
 
 /// A macro that doubles `x` with `double` forty times, sharing the halves, and ends with `result`.
@@ -99,7 +102,8 @@ fn runaway_macros_are_named() {
         ("nesting", "(let ([y 1]) (list (again y)))"),
         ("expansion_size", "(again x ... x ...)"),
     ] {
-        let error = world.passes(field, &format!("(define-syntax-rule (again x ...) {template}) (again 1)"));
+        let error = world
+            .passes(field, &format!("(define-syntax-rule (again x ...) {template}) (again 1)"));
         assert!(error.contains("the macro `again`"), "{error}");
     }
     world.goes_on();
@@ -154,7 +158,10 @@ fn no_handler_gets_past_a_limit() {
         ("literal_size", "(string->number (make-string 3000 #\\1))"),
         ("backtracking", r#"(regexp-match #px"^(a+)+\\1b" (make-string 60 #\a))"#),
         ("automaton_size", r#"(regexp-match #px"(a{999}){999}" "a")"#),
-        ("macro_steps", "(eval '(letrec-syntax ([m (syntax-rules () [(_) (m)])]) (m)) (namespace-anchor->namespace here))"),
+        (
+            "macro_steps",
+            "(eval '(letrec-syntax ([m (syntax-rules () [(_) (m)])]) (m)) (namespace-anchor->namespace here))",
+        ),
     ] {
         world.passes(field, &format!("(define-namespace-anchor here) {}", caught(expression)));
     }
@@ -198,7 +205,8 @@ fn compile_time_is_bounded_in_macros_readers_and_type_checkers() {
 
 #[test]
 fn run_time_is_bounded_inside_long_primitives() {
-    let mut world = World::new(Limits { run_time: Some(BRIEFLY), backtracking: 9_000_000, ..Limits::DEFAULT });
+    let mut world =
+        World::new(Limits { run_time: Some(BRIEFLY), backtracking: 9_000_000, ..Limits::DEFAULT });
     for expression in [
         "(let spin () (spin))",
         "(let again () (expt 7 1000000) (again))",

@@ -42,7 +42,9 @@ pub fn run(options: &Options) -> Result<()> {
     // Naming the target keeps the flags from build scripts.
     let build = ["build", "--release", "--manifest-path", "fuzz/Cargo.toml", "--target", &triple];
     succeed(cargo().args(build).arg("--target-dir").arg(&output).env("RUSTFLAGS", COVERAGE))?;
-    for (target, language, length) in TARGETS.into_iter().filter(|it| is_selected(it.0, &options.filters)) {
+    for (target, language, length) in
+        TARGETS.into_iter().filter(|it| is_selected(it.0, &options.filters))
+    {
         let [corpus, faults] = ["corpus", "faults"].map(|it| output.join(it).join(target));
         [&corpus, &faults].into_iter().try_for_each(fs::create_dir_all)?;
         seed(&corpus, target, language)?;
@@ -51,14 +53,19 @@ pub fn run(options: &Options) -> Result<()> {
         fuzzer.args(["-fork=1", "-ignore_crashes=1", "-timeout=5"]);
         fuzzer.args([format!("-max_len={length}"), format!("-max_total_time={}", options.seconds)]);
         fuzzer.status()?;
-        ensure!(fs::read_dir(&faults)?.next().is_none(), "{} has inputs that fail", faults.display());
+        ensure!(
+            fs::read_dir(&faults)?.next().is_none(),
+            "{} has inputs that fail",
+            faults.display()
+        );
     }
     Ok(())
 }
 
 /// Copies the body of each case in `language`, or for `regexp` each pattern in one.
 fn seed(corpus: &Path, target: &str, language: &str) -> Result<()> {
-    let files = WalkDir::new(root().join("tests/conformance")).sort_by_file_name().into_iter().flatten();
+    let files =
+        WalkDir::new(root().join("tests/conformance")).sort_by_file_name().into_iter().flatten();
     let texts: Vec<_> = files.filter_map(|file| fs::read_to_string(file.path()).ok()).collect();
     let bodies = texts.iter().filter_map(|text| {
         Some(text.strip_prefix("#lang ")?.strip_prefix(language)?.split_once('\n')?.1)
@@ -70,5 +77,7 @@ fn seed(corpus: &Path, target: &str, language: &str) -> Result<()> {
         }
         _ => vec![body.to_owned()],
     });
-    Ok(seeds.enumerate().try_for_each(|(n, seed)| fs::write(corpus.join(format!("seed-{n}")), seed))?)
+    Ok(seeds
+        .enumerate()
+        .try_for_each(|(n, seed)| fs::write(corpus.join(format!("seed-{n}")), seed))?)
 }

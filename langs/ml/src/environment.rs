@@ -149,7 +149,13 @@ impl Definition {
             .map(|(name, types)| Member { name, types, is_mutable: false, binder })
             .collect();
         let named = Rc::new(Named { id: name.into(), name: name.into(), expansion: None });
-        Rc::new(Definition { named, parameters: vec![None; arity], is_record: false, members, binder })
+        Rc::new(Definition {
+            named,
+            parameters: vec![None; arity],
+            is_record: false,
+            members,
+            binder,
+        })
     }
 
     pub fn applied(&self, arguments: impl IntoIterator<Item = Type>) -> Type {
@@ -195,7 +201,8 @@ impl Item {
             }
             Item::Type(name, definition) => {
                 for (index, member) in definition.members.iter().enumerate() {
-                    for &space in if definition.is_record { &[Space::Field] } else { CONSTRUCTORS } {
+                    for &space in if definition.is_record { &[Space::Field] } else { CONSTRUCTORS }
+                    {
                         bind(space, member.name, Entry::Member(definition.clone(), index));
                     }
                 }

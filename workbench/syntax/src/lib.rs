@@ -16,7 +16,8 @@ pub use deep::deep;
 pub use diagnostic::{Blame, Details, Diagnostic, Label, Place, Report, Severity, closest_name};
 pub use object::{Bracket, Items, Kind, Memo, Property, PropertyValue, Syntax, Tail, items_held};
 pub use parse::{
-    Checkpoint, Element, Lexeme, Mark, Operators, Parse, Parser, Precedence, Tree, TreeBuilder, node,
+    Checkpoint, Element, Lexeme, Mark, Operators, Parse, Parser, Precedence, Tree, TreeBuilder,
+    node,
 };
 pub use pattern::embedded::ToSyntax;
 pub use pattern::{Rules, Sequence};

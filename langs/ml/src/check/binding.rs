@@ -141,7 +141,13 @@ impl Checker<'_> {
     }
 
     /// The code for `let pattern = value in body`.
-    fn matched(&mut self, binding: &Syntax, pattern: Pattern<Ml>, value: Syntax, body: Syntax) -> Syntax {
+    fn matched(
+        &mut self,
+        binding: &Syntax,
+        pattern: Pattern<Ml>,
+        value: Syntax,
+        body: Syntax,
+    ) -> Syntax {
         let node = &binding.part(0);
         match pattern {
             Pattern::Bind(address) => {
@@ -157,7 +163,13 @@ impl Checker<'_> {
     }
 
     /// Brings a variable into scope. One of a structure is defined by the item that spans `whole`.
-    fn bind(&mut self, variable: &Variable, scheme: Type, arity: usize, whole: Option<Span>) -> Item {
+    fn bind(
+        &mut self,
+        variable: &Variable,
+        scheme: Type,
+        arity: usize,
+        whole: Option<Span>,
+    ) -> Item {
         let Variable { ref id, address, binder, .. } = *variable;
         let item = Item::Value(address.name, Rc::new(Value { scheme, address, arity, binder }));
         self.declare(&item, id.scopes());
@@ -262,7 +274,9 @@ impl Checker<'_> {
             bindings.push(binding);
         }
         if is_recursive {
-            bindings.iter().for_each(|it| _ = self.bind(&it.variables[0], it.of.clone(), it.arity, None));
+            bindings
+                .iter()
+                .for_each(|it| _ = self.bind(&it.variables[0], it.of.clone(), it.arity, None));
             for (binding, is_restricted) in bindings.iter_mut().zip(&mut restricted) {
                 let (value, effects) = (binding.node.part(1), self.effects);
                 if variables.all.iter().any(|it| needs(&value, &it.id)) {
@@ -277,7 +291,10 @@ impl Checker<'_> {
         }
         self.level -= 1;
         for (binding, _) in bindings.iter().zip(restricted).filter(|it| it.1) {
-            binding.variables.iter().for_each(|it| weaken(&it.of, self.level, &self.known.definitions));
+            binding
+                .variables
+                .iter()
+                .for_each(|it| weaken(&it.of, self.level, &self.known.definitions));
         }
         let mut items = Vec::new();
         for binding in &bindings {
@@ -294,7 +311,8 @@ impl Checker<'_> {
         let check = |this: &mut Self| {
             if arity > 0 { this.function(&value, of, arity) } else { this.expression(&value, of) }
         };
-        let name = binding.variables.first().filter(|_| matches!(binding.pattern, Pattern::Bind(_)));
+        let name =
+            binding.variables.first().filter(|_| matches!(binding.pattern, Pattern::Bind(_)));
         binding.code = match name.and_then(|it| Some((it, cases_of(it.address.name.as_str())?))) {
             Some((name, (cases, is_partial))) => self.scoped(|this| {
                 for (index, &case) in cases.iter().enumerate().filter(|_| cases.len() > 1) {

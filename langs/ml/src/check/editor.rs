@@ -67,7 +67,8 @@ pub(super) fn case_binder(name: Symbol, whole: Binder, index: usize) -> Binder {
 impl Checker<'_> {
     /// The place of `id`, if an editor is asking and the program spells the name there.
     fn written(&self, id: &Syntax) -> Option<Span> {
-        let source = self.cx.is_taking_notes().then(|| self.cx.sources().text(id.span().source))??;
+        let source =
+            self.cx.is_taking_notes().then(|| self.cx.sources().text(id.span().source))??;
         (source.text().get(id.span().range())? == id.symbol()?.as_str()).then(|| id.span())
     }
 
@@ -88,7 +89,9 @@ impl Checker<'_> {
             if entry.role() != Role::Variable {
                 self.cx.note_binder(binder.span, entry.role());
             }
-            if let Some(whole) = whole.filter(|_| !matches!(entry, Entry::Member(..) | Entry::Case(..))) {
+            if let Some(whole) =
+                whole.filter(|_| !matches!(entry, Entry::Member(..) | Entry::Case(..)))
+            {
                 self.cx.note_outline(binder, whole);
             }
             self.cx.note_hover(binder.span, move || entry.describe(name));

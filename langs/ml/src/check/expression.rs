@@ -7,8 +7,8 @@ use workbench::{Diagnostic, Result, Syntax, deep, syntax};
 use super::Checker;
 use crate::emit::Subject;
 use crate::environment::Definition;
-use crate::reader::Sort;
 use crate::native::text::{parse_float, parse_int};
+use crate::reader::Sort;
 use crate::tree::Node;
 use crate::types::Type;
 
@@ -56,8 +56,13 @@ impl Checker<'_> {
             "try" => {
                 self.effects += 1;
                 let (body, raised) = (self.expression(&node.part(0), expected)?, self.temporary());
-                let cases =
-                    self.cases(node, &node.part(1), raised.clone().into(), &Type::plain("exn"), expected)?;
+                let cases = self.cases(
+                    node,
+                    &node.part(1),
+                    raised.clone().into(),
+                    &Type::plain("exn"),
+                    expected,
+                )?;
                 Ok(syntax!("(try (#%plain-lambda () $body) (#%plain-lambda ($raised) $cases))"))
             }
             "typed" => {

@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use workbench::bridge::{self, WithRuntime};
 use workbench::{
-    Binder, Binding, Context, Diagnostic, ModuleName, Result, ScopeSet, Span, Symbol, Syntax, syntax,
+    Binder, Binding, Context, Diagnostic, ModuleName, Result, ScopeSet, Span, Symbol, Syntax,
+    syntax,
 };
 
 use super::{Checker, Known, already_reported};
@@ -125,7 +126,9 @@ impl<'a> Checker<'a> {
             Item::Value(name, value) => Some((value.address, *name)),
             _ => None,
         }));
-        let spec = |(address, name): (_, Symbol)| syntax!("(rename $local $name)", local = self.reference(address));
+        let spec = |(address, name): (_, Symbol)| {
+            syntax!("(rename $local $name)", local = self.reference(address))
+        };
         let specs: Vec<_> = names.into_iter().map(spec).collect();
         let mut definitions: Vec<_> = self.known.definitions.values().collect();
         definitions.sort_by_key(|it| it.named.id.as_str());

@@ -29,7 +29,8 @@ impl Checker<'_> {
                     .collect::<Result<Vec<_>>>()?;
                 let names =
                     entries.items().map(|entry| entry.part(0)).filter(|it| it.tag() == "lid");
-                let is_local = |local: &Syntax| globals.items().all(|it| last_of(&it).name() != local.name());
+                let is_local =
+                    |local: &Syntax| globals.items().all(|it| last_of(&it).name() != local.name());
                 for local in names.filter(is_local) {
                     let (id, name) = (local.part(0), local.name());
                     let value = Value {

@@ -194,7 +194,12 @@ impl super::Known {
         id: &Syntax,
     ) -> Vec<(Symbol, Entry)> {
         let Some(module) = module else {
-            return self.names.visible(space, id).into_iter().map(|it| (it.0, it.1.clone())).collect();
+            return self
+                .names
+                .visible(space, id)
+                .into_iter()
+                .map(|it| (it.0, it.1.clone()))
+                .collect();
         };
         let members = module.index().iter().filter(|(key, _)| key.0 == space);
         members.map(|(key, entry)| (key.1, entry.clone())).collect()

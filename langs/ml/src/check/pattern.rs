@@ -123,8 +123,9 @@ impl Checker<'_> {
             "quotation" if let Some(sort) = crate::quotation::template_sort(node) => {
                 self.match_template(node, sort, expected, variables)
             }
-            "quotation" => self
-                .expanding(node, Sort::Pattern, |this, tree| this.pattern(tree, expected, variables)),
+            "quotation" => self.expanding(node, Sort::Pattern, |this, tree| {
+                this.pattern(tree, expected, variables)
+            }),
             _ => self.constructor_pattern(node, expected, variables),
         })
     }
@@ -221,7 +222,11 @@ impl Checker<'_> {
                 let (member, address) = &*exception;
                 self.agree("pattern", node, &Type::plain("exn"), expected)?;
                 let arguments = self
-                    .patterns(self.arguments_of(node, member, arguments)?, &member.types, variables)?
+                    .patterns(
+                        self.arguments_of(node, member, arguments)?,
+                        &member.types,
+                        variables,
+                    )?
                     .into_iter()
                     .enumerate();
                 Ok(Pattern::constructor(
@@ -288,7 +293,8 @@ impl Checker<'_> {
         self.agree("pattern", node, &subject, expected)?;
         self.effects += 1;
         let parameters = self.expressions(arguments.clone(), &types)?;
-        let call = Call { name, recogniser, parameters, written: arguments, payloads: payloads.clone() };
+        let call =
+            Call { name, recogniser, parameters, written: arguments, payloads: payloads.clone() };
         let call = self.intern_call(call);
         let payload = self.pattern(&payload, &payloads[index], variables)?;
         Ok(Pattern::View(

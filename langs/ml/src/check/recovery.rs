@@ -19,8 +19,9 @@ impl Checker<'_> {
     }
 
     fn mark_broken(&mut self, node: &Syntax) {
-        let mut mark =
-            |spaces: &[Space], name| spaces.iter().for_each(|&it| self.set(it, name, Entry::Broken));
+        let mut mark = |spaces: &[Space], name| {
+            spaces.iter().for_each(|&it| self.set(it, name, Entry::Broken))
+        };
         let inner = match node.tag() {
             "open" | "load" | "quotation" => return self.is_lost = true,
             "evaluate" => return,

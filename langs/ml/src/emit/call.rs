@@ -40,7 +40,12 @@ pub(super) fn apply(function: Syntax, argument: Syntax) -> Syntax {
 
 impl Checker<'_> {
     /// Applies a function to any number of arguments, of which the first has the type `operand`.
-    pub fn call(&mut self, callee: &Callee, mut arguments: Vec<Syntax>, operand: Option<&Type>) -> Syntax {
+    pub fn call(
+        &mut self,
+        callee: &Callee,
+        mut arguments: Vec<Syntax>,
+        operand: Option<&Type>,
+    ) -> Syntax {
         let arity = match callee {
             Callee::Value(value) => value.arity,
             Callee::Printer(.., arity) => *arity,
@@ -57,7 +62,12 @@ impl Checker<'_> {
         })
     }
 
-    fn direct(&mut self, callee: &Callee, mut arguments: Vec<Syntax>, operand: Option<&Type>) -> Syntax {
+    fn direct(
+        &mut self,
+        callee: &Callee,
+        mut arguments: Vec<Syntax>,
+        operand: Option<&Type>,
+    ) -> Syntax {
         let value = match callee {
             Callee::Value(value) => value,
             Callee::Code(code) => return code.clone(),

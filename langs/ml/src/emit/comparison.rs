@@ -45,7 +45,12 @@ fn numeric(prefix: &str, name: &str, a: &Syntax, b: &Syntax) -> Syntax {
 
 impl Checker<'_> {
     /// The code for the function `name` of the library, if it is a comparison.
-    pub(super) fn comparison(&mut self, name: &str, arguments: &[Syntax], of: Option<&Type>) -> Option<Syntax> {
+    pub(super) fn comparison(
+        &mut self,
+        name: &str,
+        arguments: &[Syntax],
+        of: Option<&Type>,
+    ) -> Option<Syntax> {
         let [a, b] = arguments else { return None };
         let is_test = match name {
             "<>" | "!=" => {
@@ -63,7 +68,9 @@ impl Checker<'_> {
         let prefix = if operands == Operands::Floats { "fl" } else { "int63" };
         Some(match (name, operands) {
             ("=" | "==", _) if is_immediate(a) => syntax!("(eq? $b $a)"),
-            ("=" | "==", _) if is_immediate(b) || operands == Operands::Booleans => syntax!("(eq? $a $b)"),
+            ("=" | "==", _) if is_immediate(b) || operands == Operands::Booleans => {
+                syntax!("(eq? $a $b)")
+            }
             ("==", Operands::Strings | Operands::Structures) => syntax!("(eq? $a $b)"),
             ("==", _) => syntax!("(eqv? $a $b)"),
             ("=", Operands::Strings) => syntax!("(bytes=? $a $b)"),

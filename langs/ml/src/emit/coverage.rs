@@ -68,7 +68,8 @@ impl Checker<'_> {
                 "this pattern-matching is not exhaustive; it does not match {}",
                 self.example(&missing[0]).0
             );
-            self.cx.report(Diagnostic::warning(whole, message).caption("Warning 8 [partial-match]"));
+            self.cx
+                .report(Diagnostic::warning(whole, message).caption("Warning 8 [partial-match]"));
         }
         for case in coverage.unused {
             let warning = Diagnostic::warning(spans[case], "this match case is unused");
@@ -117,10 +118,9 @@ impl Checker<'_> {
                     arguments => Shown::applied(member.name, arguments),
                 }
             }
-            Test::Exception(address, name, arity) => Shown::applied(
-                name,
-                &self.parts(example, arity, |at| View::Payload(address, at)),
-            ),
+            Test::Exception(address, name, arity) => {
+                Shown::applied(name, &self.parts(example, arity, |at| View::Payload(address, at)))
+            }
             Test::Int(n) => {
                 Shown(n.to_string(), if n < 0 { Tightness::Application } else { Tightness::Atom })
             }

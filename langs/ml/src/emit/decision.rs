@@ -59,7 +59,8 @@ impl Checker<'_> {
                 false => (operands, syntax!("(vector $operands ...)")),
             };
             let (places, labels) = ([(SUBJECT, subject)].into_iter().collect(), Default::default());
-            let mut writer = Writer { checker, tree, whole, arms, cells: &cells, components, places, labels };
+            let mut writer =
+                Writer { checker, tree, whole, arms, cells: &cells, components, places, labels };
             writer.name_places();
             writer.node(tree.root())
         });

@@ -55,7 +55,12 @@ fn synonym(name: &str) -> Option<&'static str> {
 
 impl Checker<'_> {
     /// The code for a call of the library's function at `path`, unless it is to be a call.
-    pub(super) fn inline(&mut self, path: &str, arguments: &[Syntax], operand: Option<&Type>) -> Option<Syntax> {
+    pub(super) fn inline(
+        &mut self,
+        path: &str,
+        arguments: &[Syntax],
+        operand: Option<&Type>,
+    ) -> Option<Syntax> {
         let name = path.strip_prefix("Stdlib.").unwrap_or(path);
         if let Some(function) = synonym(name).map(primitive) {
             return Some(syntax!("($function $arguments ...)"));

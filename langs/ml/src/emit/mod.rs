@@ -21,8 +21,8 @@ mod vocabulary;
 
 pub use call::Callee;
 pub use decision::{Arm, Subject};
-pub use vocabulary::{Call, Ml, Test, View};
 use rustc_hash::FxHashSet;
+pub use vocabulary::{Call, Ml, Test, View};
 use workbench::{Span, Symbol, Syntax, deep, introduced_scopes, syntax};
 
 use crate::check::Checker;

@@ -25,7 +25,9 @@ fn is_confined(name: Symbol, body: &Syntax) -> bool {
         match node.tag() {
             "open" | "quotation" | "extend" => return false,
             // An operation that is not being applied may be being bound.
-            "lid" if node.name() == name || OPERATIONS.contains(&node.name().as_str()) => return false,
+            "lid" if node.name() == name || OPERATIONS.contains(&node.name().as_str()) => {
+                return false;
+            }
             "apply" => {
                 let [mut function, mut operand] = node.parts();
                 let mut operations = &["!", "incr", "decr"][..];
@@ -49,7 +51,10 @@ impl Checker<'_> {
     /// If `let name = value in body` makes a reference that cannot escape, changes the `code` for
     /// its value to that for its contents.
     pub fn unbox(&mut self, name: Address, value: &Syntax, code: &mut Syntax, body: &Syntax) {
-        if value.tag() != "apply" || !is_variable(&value.part(0), "ref") || self.quotations.depth > 0 {
+        if value.tag() != "apply"
+            || !is_variable(&value.part(0), "ref")
+            || self.quotations.depth > 0
+        {
             return;
         }
         let mut is_original = |word: &&str| {
@@ -69,7 +74,8 @@ impl Checker<'_> {
 
     /// The code for one of [`OPERATIONS`].
     pub(super) fn reference_operation(&mut self, name: &str, arguments: &[Syntax]) -> Syntax {
-        let is_unboxed = arguments[0].is_identifier() && self.unboxed.contains(&arguments[0].scopes());
+        let is_unboxed =
+            arguments[0].is_identifier() && self.unboxed.contains(&arguments[0].scopes());
         // A bare variable would pass for one that never changes.
         let get = |cell: &Syntax| match is_unboxed {
             true => syntax!("(#%expression $cell)"),

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use wb_matching::{Node, NodeId};
 use workbench::{Syntax, syntax};
 
-use super::decision::Writer;
 use super::Test;
+use super::decision::Writer;
 use crate::tree::bytes;
 
 /// The most arms that are tried one by one.
@@ -27,14 +27,17 @@ fn ordinal(test: &Test) -> Option<i64> {
 fn search(key: &Syntax, runs: &[Run], otherwise: &Syntax) -> Syntax {
     if runs.len() > FEW {
         let (low, high) = runs.split_at(runs.len() / 2);
-        let (pivot, [low, high]) = (*high[0].0.start(), [low, high].map(|it| search(key, it, otherwise)));
+        let (pivot, [low, high]) =
+            (*high[0].0.start(), [low, high].map(|it| search(key, it, otherwise)));
         return syntax!("(if (int63< $key '$pivot) $low $high)");
     }
     runs.iter().rev().fold(otherwise.clone(), |otherwise, (range, then)| {
         let (low, high) = (*range.start(), *range.end());
         match low == high {
             true => syntax!("(if (int63= $key '$low) $then $otherwise)"),
-            false => syntax!("(if (if (int63>= $key '$low) (int63<= $key '$high) '#f) $then $otherwise)"),
+            false => {
+                syntax!("(if (if (int63>= $key '$low) (int63<= $key '$high) '#f) $then $otherwise)")
+            }
         }
     })
 }

@@ -119,7 +119,8 @@ fn is_same_code(a: &Syntax, b: &Syntax, pairs: &mut Vec<(Syntax, Syntax)>) -> bo
     if head_of(a) == "#%plain-lambda" {
         pairs.extend(a.get(1).zip(b.get(1)).iter().flat_map(|(a, b)| a.items().zip(b.items())));
     }
-    a.len() == b.len() && a.items().zip(b.items()).all(|(a, b)| deep(|| is_same_code(&a, &b, pairs)))
+    a.len() == b.len()
+        && a.items().zip(b.items()).all(|(a, b)| deep(|| is_same_code(&a, &b, pairs)))
 }
 
 impl Checker<'_> {

@@ -102,7 +102,9 @@ fn shallow<'v>(a: Value<'v>, b: Value<'v>, is_total: bool) -> Result<Comparison<
         (View::Vector(a), View::Vector(b)) => {
             let (a, b) = (a.slots(), b.slots());
             // Constructors of different sizes go by their tags, and arrays by their lengths.
-            let is_tag = |it: Value<'v>| matches!(it.view(), View::Char(_) | View::Instance(_) | View::Symbol(_));
+            let is_tag = |it: Value<'v>| {
+                matches!(it.view(), View::Char(_) | View::Instance(_) | View::Symbol(_))
+            };
             match a.get(0).zip(b.get(0)) {
                 _ if a.len() == b.len() => return Ok(Comparison::ByParts(a, b)),
                 Some((a, b)) if is_tag(a) => return Ok(Comparison::Decided(Some(tags(a, b)))),
@@ -113,7 +115,9 @@ fn shallow<'v>(a: Value<'v>, b: Value<'v>, is_total: bool) -> Result<Comparison<
         _ if a == b => Equal,
         (View::Object(_), _) => return refuse("abstract"),
         (View::Fixnum(_) | View::Big(_), View::Fixnum(_) | View::Big(_)) => {
-            return Ok(Comparison::Decided(Int63::from_value(a).partial_cmp(&Int63::from_value(b))));
+            return Ok(Comparison::Decided(
+                Int63::from_value(a).partial_cmp(&Int63::from_value(b)),
+            ));
         }
         (View::Fixnum(_) | View::Null | View::Bool(false), _) => Less,
         (_, View::Fixnum(_) | View::Null | View::Bool(false)) => Greater,
@@ -125,7 +129,9 @@ fn shallow<'v>(a: Value<'v>, b: Value<'v>, is_total: bool) -> Result<Comparison<
 /// The order of two different tags: of constructors, of the nodes of trees, or of exceptions.
 fn tags<'v>(a: Value<'v>, b: Value<'v>) -> Ordering {
     let name = |tag: Value<'v>| match tag.view() {
-        View::Instance(exception) => exception.fields().get(0)?.as_string().map(|it| it.to_string()),
+        View::Instance(exception) => {
+            exception.fields().get(0)?.as_string().map(|it| it.to_string())
+        }
         _ => tag.as_symbol().map(|it| it.as_str().to_owned()),
     };
     a.as_char().cmp(&b.as_char()).then_with(|| name(a).cmp(&name(b))).then(Less)

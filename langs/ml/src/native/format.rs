@@ -58,7 +58,9 @@ fn render<'v>(cx: Cx<'v>, format: Bytes<'v>, arguments: &[Value<'v>]) -> Result<
         match conversion.letter {
             b'%' => text.push(b'%'),
             b'!' => flushes = true,
-            _ => conversion.write(cx, arguments.next().copied().unwrap_or(Value::VOID), &mut text)?,
+            _ => {
+                conversion.write(cx, arguments.next().copied().unwrap_or(Value::VOID), &mut text)?
+            }
         }
     }
     Ok((text, flushes))
@@ -72,13 +74,18 @@ struct Conversion<'a> {
 }
 
 /// Copies the start of a `format` to `text`, and takes the conversion that follows.
-fn next_conversion<'a>(format: &mut &'a [u8], text: &mut Vec<u8>) -> Parsed<Option<Conversion<'a>>> {
+fn next_conversion<'a>(
+    format: &mut &'a [u8],
+    text: &mut Vec<u8>,
+) -> Parsed<Option<Conversion<'a>>> {
     text.extend(take_while(format, |byte| *byte != b'%'));
     if format.split_off_first().is_none() {
         return Ok(None);
     }
     let number = |format: &mut &[u8]| {
-        let push = |n: usize, digit: &u8| Some(n * 10 + usize::from(digit - b'0')).filter(|&n| n <= WIDEST);
+        let push = |n: usize, digit: &u8| {
+            Some(n * 10 + usize::from(digit - b'0')).filter(|&n| n <= WIDEST)
+        };
         let number = take_while(format, u8::is_ascii_digit).iter().try_fold(0, push);
         number.ok_or_else(|| format!("a width or precision is a number up to {WIDEST}"))
     };
@@ -106,12 +113,18 @@ impl Conversion<'_> {
             b'b' | b'B' => _ = write!(text, "{}", value.is_true()),
             // OCaml never pads a character.
             b'c' => return cx.expect::<u8>(value).map(|byte| text.push(byte)),
-            b'C' => return cx.expect(value).map(|byte| _ = write!(text, "'{}'", escape(&[byte], '\''))),
+            b'C' => {
+                return cx
+                    .expect(value)
+                    .map(|byte| _ = write!(text, "'{}'", escape(&[byte], '\'')));
+            }
             b'f' | b'e' | b'g' => {
                 let x: f64 = cx.expect(value)?;
                 text.extend(self.sign(x.is_sign_negative()));
                 zeros = x.is_finite().then_some(text.len());
-                text.extend(format_float(self.letter.into(), self.precision.unwrap_or(6), x.abs()).bytes());
+                text.extend(
+                    format_float(self.letter.into(), self.precision.unwrap_or(6), x.abs()).bytes(),
+                );
             }
             _ => {
                 let (n, digits) = (cx.expect::<Int63>(value)?, self.precision.unwrap_or(0));

@@ -39,7 +39,8 @@ impl Listing {
 
     /// Forgets the outermost expansion, once it has been written.
     pub(super) fn close(&mut self) {
-        *self = Listing { replacements: std::mem::take(&mut self.replacements), ..Listing::default() };
+        *self =
+            Listing { replacements: std::mem::take(&mut self.replacements), ..Listing::default() };
     }
 }
 
@@ -63,7 +64,8 @@ impl Checker<'_> {
         let listing = self.quotations.listing.as_ref().filter(|_| self.quotations.depth > 0);
         let Some(listing) = listing.filter(|_| node.tag() == "lid") else { return };
         let id = node.part(0);
-        let as_written = id.remove_scopes(self.quotations.introducing).add_scopes(listing.use_sites);
+        let as_written =
+            id.remove_scopes(self.quotations.introducing).add_scopes(listing.use_sites);
         let is_contested = self.variable_address(&as_written) != Some(address);
         if let Some(listing) = &mut self.quotations.listing {
             listing.contested.extend(is_contested.then_some(address.name));

@@ -4,7 +4,7 @@ use wb_matching::Pattern;
 use workbench::{Result, Symbol, Syntax, deep, syntax};
 
 use super::values::HEADER;
-use crate::check::{Variables, Checker};
+use crate::check::{Checker, Variables};
 use crate::emit::{Ml, Test, View};
 use crate::reader::{Sort, read_fragment};
 use crate::tree::{Node, bytes, location_variable};
