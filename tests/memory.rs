@@ -1,13 +1,32 @@
-//! What the engine allocates and what it gives back. These tests have an executable to
-//! themselves because they replace the allocator.
+//! What the engine allocates and what it gives back. The allocator counts for the whole process,
+//! so this is one test in an executable of its own.
 
-use std::sync::Mutex;
+use std::alloc::System;
+use std::thread::sleep;
+use std::time::Duration;
 
-use allocation_counter::measure;
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, Stats, StatsAlloc};
 use workbench::{Engine, Options, Procedure, Program};
 
-/// A test that added a name while another measured could make it grow the table of names.
-static ALONE: Mutex<()> = Mutex::new(());
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+#[test]
+fn memory_stays_flat() {
+    a_call_in_either_direction_allocates_nothing();
+    an_engine_gives_back_every_byte();
+    names_that_earlier_engines_saw_cost_later_ones_next_to_nothing();
+}
+
+fn measure(work: impl FnOnce()) -> Stats {
+    let region = Region::new(ALLOCATOR);
+    work();
+    region.change()
+}
+
+fn kept(stats: Stats) -> isize {
+    stats.bytes_allocated as isize - stats.bytes_deallocated as isize
+}
 
 const PROGRAMS: [(&str, &str); 5] = [
     (
@@ -39,33 +58,32 @@ fn use_an_engine(programs: &[(&str, &str)]) -> Vec<bool> {
     programs.iter().map(run).collect()
 }
 
-#[test]
 fn an_engine_gives_back_every_byte() {
-    let _alone = ALONE.lock();
     assert_eq!(use_an_engine(&PROGRAMS), [true, false, false, true, true]);
-    let counts = measure(|| (0..3).for_each(|_| drop(use_an_engine(&PROGRAMS))));
-    assert_eq!(counts.bytes_current, 0);
+    // The thread that watches an engine's clock ends a moment after the engine does.
+    let pause = || sleep(Duration::from_millis(100));
+    pause();
+    let region = Region::new(ALLOCATOR);
+    (0..3).for_each(|_| drop(use_an_engine(&PROGRAMS)));
+    (0..100).take_while(|_| kept(region.change()) > 0).for_each(|_| pause());
+    assert!(kept(region.change()) <= 0, "{} bytes are kept", kept(region.change()));
 }
 
-#[test]
 fn names_that_earlier_engines_saw_cost_later_ones_next_to_nothing() {
-    const NAMES: u64 = 100_000;
-    let _alone = ALONE.lock();
+    const NAMES: usize = 100_000;
     let program = |name: &str| format!("#lang racket/base (let ([{name} '{name}]) {name})");
     let allocated =
-        |name| measure(|| drop(use_an_engine(&[("m.rkt", &program(name))]))).bytes_total;
+        |name| measure(|| drop(use_an_engine(&[("m.rkt", &program(name))]))).bytes_allocated;
     allocated("first");
     let before = allocated("early");
     let names: String = (0..NAMES).map(|n| format!(" name-{n}")).collect();
     let many = format!("#lang racket/base (void '({names}))");
-    let kept = measure(|| drop(use_an_engine(&[("m.rkt", &many)]))).bytes_current as u64;
+    let kept = kept(measure(|| drop(use_an_engine(&[("m.rkt", &many)])))) as usize;
     assert!(kept < 100 * NAMES, "{kept} bytes are kept");
     assert!(allocated("late") < before + NAMES / 2);
 }
 
-#[test]
 fn a_call_in_either_direction_allocates_nothing() {
-    let _alone = ALONE.lock();
     let mut engine = Engine::new(wb::languages(), Options::default());
     engine.add_library("host", |it| it.export_function("twice", |n: i64| 2 * n)).unwrap();
     let text = "(require host) (λ (a b) (+ a (twice b)))";
@@ -75,5 +93,5 @@ fn a_call_in_either_direction_allocates_nothing() {
             .for_each(|n| assert_eq!(engine.call::<i64>(&procedure, (1, n)).unwrap(), 1 + 2 * n));
     };
     calls();
-    assert_eq!(measure(calls).count_total, 0);
+    assert_eq!(measure(calls).allocations, 0);
 }

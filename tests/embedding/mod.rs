@@ -2,6 +2,7 @@
 
 mod calls;
 mod conversion;
+mod stopping;
 mod world;
 
 use std::fmt::Debug;

@@ -11,6 +11,13 @@ use workbench::{Engine, Grants, Options, Printed, Procedure, Program};
 use super::{engine, eval, fault};
 
 #[test]
+fn errors_and_interrupts_can_go_to_other_threads() {
+    let (errors, interrupt) = (engine().eval::<()>("racket", "(car 1)"), engine().interrupt());
+    let message = std::thread::spawn(move || (fault(errors), interrupt.trigger()).0);
+    assert!(message.join().unwrap().starts_with("eval:1:1: car"));
+}
+
+#[test]
 fn by_default_there_are_no_files_environment_or_exit() {
     let (engine, scratch) = (&mut engine(), tempfile::tempdir().unwrap());
     let kept = scratch.path().join("kept.rkt");

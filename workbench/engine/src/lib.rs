@@ -3,6 +3,31 @@
 //!
 //! Describe one with a [`Language`], and run its programs with an [`Engine`]. Modules, located
 //! errors and a compile cache come with it.
+//!
+//! ```
+//! use workbench::{Engine, Options, Procedure, Program};
+//!
+//! let mut engine = Engine::new([wb_lang_racket::language()], Options::default());
+//! engine.add_library("shop", |shop| {
+//!     shop.export_function("price", |item: &str| if item == "tea" { Ok(4) } else { Err("sold out") });
+//! })?;
+//!
+//! let text = "#lang racket/base
+//!             (require shop)
+//!             (provide total)
+//!             (define (total items) (apply + (map price items)))";
+//! let exports = engine.import(&Program::text("basket.rkt", text))?;
+//! let total: Procedure = engine.get(&exports, "total")?;
+//! assert_eq!(engine.call::<u32>(&total, (["tea", "tea"],))?, 8);
+//!
+//! let errors = engine.call::<u32>(&total, (["cake"],)).unwrap_err();
+//! assert_eq!(errors.0[0].message, "price: sold out");
+//! assert_eq!(errors.0[0].place.as_ref().map(|place| place.line), Some(4));
+//! # Ok::<(), workbench::Errors>(())
+//! ```
+//!
+//! A program has no files, environment, input or `exit` until it is given [`Grants`]. [`Limits`]
+//! bound its time and memory, and [`FromValue`] lists the types that pass in and out.
 
 pub mod bridge;
 mod cache;

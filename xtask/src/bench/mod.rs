@@ -4,6 +4,7 @@
 //! programs, [`trial`] runs them and [`report`] prints the result. A new benchmark needs only
 //! an entry in the first, and perhaps a generator in the second.
 
+mod embedding;
 mod parsing;
 mod programs;
 mod report;
@@ -58,7 +59,8 @@ pub fn run(options: &Options) -> Result<()> {
         !suite.workloads.is_empty()
     });
     let parsing = project::is_selected(parsing::NAME, &options.filters) && !options.no_peer;
-    ensure!(parsing || !suites.is_empty(), "no workload matches");
+    let embedding = project::is_selected(embedding::NAME, &options.filters) && !options.no_peer;
+    ensure!(embedding || parsing || !suites.is_empty(), "no workload matches");
 
     if let Some(directory) = &options.write {
         for suite in &suites {
@@ -94,6 +96,9 @@ pub fn run(options: &Options) -> Result<()> {
     }
     if parsing {
         missed += parsing::run(&wb)?;
+    }
+    if embedding {
+        missed += embedding::run()?;
     }
     ensure!(failed == 0, "{failed} workloads failed");
     ensure!(missed == 0 || !options.check, "{missed} targets were missed");

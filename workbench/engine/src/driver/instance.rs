@@ -19,6 +19,8 @@ pub(crate) struct Instances(RefCell<FxHashMap<(ModuleName, Phase), Rc<Instance>>
 #[derive(Default)]
 struct Instance {
     slots: RefCell<FxHashMap<(Symbol, Phase), Slot>>,
+    /// Keeps the values of the slots alive.
+    owner: Rc<()>,
     /// The module's own phases that have begun to run.
     started: Cell<Phases>,
 }
@@ -69,6 +71,7 @@ impl Core {
         let instance = self.instance(module, shift);
         *instance.slots.borrow_mut().entry((variable.name, variable.phase)).or_insert_with(|| {
             let slot = cx.new_slot(variable.name);
+            cx.set_owner(slot, &instance.owner);
             if module.is_library() {
                 cx.make_lazy(slot);
                 self.lazy.borrow_mut().insert(slot, variable);

@@ -4,7 +4,7 @@ use std::io;
 
 use wb_runtime::host::Stream;
 
-use crate::Engine;
+use crate::{Engine, Stop, limits};
 
 /// What programs printed during [`Engine::capturing`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,7 +24,8 @@ pub(crate) struct Captured {
 impl Captured {
     pub fn append(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         if self.output.len() + self.errors.len() + bytes.len() > self.most_bytes {
-            return Err(io::Error::other("the captured output is larger than the heap may be"));
+            let stop = limits::stop(Stop::Heap(self.most_bytes));
+            return Err(io::Error::other(stop.to_string()));
         }
         let kept = if stream == Stream::Error { &mut self.errors } else { &mut self.output };
         kept.extend_from_slice(bytes);
@@ -34,6 +35,7 @@ impl Captured {
 
 impl Engine {
     /// Does `work`, and gives what programs printed meanwhile, which the host's streams never see.
+    /// To print more than the heap may hold stops a program.
     ///
     /// ```
     /// # use workbench::{Engine, Options, Program};
@@ -45,7 +47,8 @@ impl Engine {
     /// ```
     pub fn capturing<T>(&mut self, work: impl FnOnce(&mut Engine) -> T) -> (T, Printed) {
         let confined = self.core.confined.clone();
-        let empty = Captured { output: Vec::new(), errors: Vec::new(), most_bytes: 1 << 30 };
+        let most_bytes = self.core.governor.limits.heap;
+        let empty = Captured { output: Vec::new(), errors: Vec::new(), most_bytes };
         let outer = confined.captured.replace(Some(empty));
         let result = work(self);
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();

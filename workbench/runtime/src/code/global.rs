@@ -1,7 +1,7 @@
 //! Module-level variables.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::{Rc, Weak};
 
 use wb_datum::Symbol;
 
@@ -24,6 +24,7 @@ impl Slot {
 
 /// A variable. Bytecode holds its address, which never changes.
 pub(crate) struct Global {
+    owner: OnceCell<Weak<()>>,
     /// Its value, or a marker while it has none.
     pub word: Cell<Word>,
     pub name: Cell<Option<Symbol>>,
@@ -36,6 +37,13 @@ pub(crate) struct Global {
 pub(crate) struct Globals {
     chunks: RefCell<Vec<Rc<[Global]>>>,
     count: Cell<usize>,
+}
+
+impl Global {
+    /// Whether it had an owner, which has gone.
+    pub(crate) fn is_abandoned(&self) -> bool {
+        self.owner.get().is_some_and(|owner| owner.strong_count() == 0)
+    }
 }
 
 impl Globals {
@@ -51,6 +59,7 @@ impl<'v> Cx<'v> {
         let index = globals.count.replace(globals.count.get() + 1);
         if index.is_multiple_of(CHUNK) {
             let chunk = (index..index + CHUNK).map(|index| Global {
+                owner: OnceCell::new(),
                 word: Cell::new(marker::UNDEFINED),
                 name: Cell::new(None),
                 is_top_level: Cell::new(false),
@@ -61,6 +70,11 @@ impl<'v> Cx<'v> {
         let global = self.global(Slot(index as u32));
         global.name.set(Some(name));
         global.slot
+    }
+
+    /// Lets `slot` lose its value once `owner` has been dropped and no live code is linked to it.
+    pub fn set_owner(self, slot: Slot, owner: &Rc<()>) {
+        self.global(slot).owner.get_or_init(|| Rc::downgrade(owner));
     }
 
     /// Notes that `slot` belongs to a namespace of `eval`.

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use wb_limits::{Governor, Stop};
 
+use super::abandoned::Abandoned;
 use super::space::{Cursor, Space};
 use super::{Heap, MIN_BUDGET, NURSERY_BYTES};
 use crate::Result;
@@ -117,7 +118,7 @@ fn adjust_budget(heap: &Heap, work: usize) {
     }
 }
 
-struct Collector<'h, const MAJOR: bool> {
+pub(super) struct Collector<'h, const MAJOR: bool> {
     heap: &'h Heap,
     to: Space,
     /// Large objects that are yet to be scanned.
@@ -136,8 +137,10 @@ unsafe fn evacuate<const MAJOR: bool>(core: &Core, top: Frame) -> usize {
     // SAFETY: the roots are complete, by the caller's promise, and each is visited once. The
     // space that objects leave is not freed until the end.
     let owned = unsafe {
-        collector.visit_roots(core, top);
+        let abandoned = if MAJOR { Abandoned::find(core) } else { Abandoned::default() };
+        collector.visit_roots(core, top, &abandoned);
         collector.scan();
+        abandoned.settle(&mut collector);
         collector.update_weak_references();
         let owned = collector.finalise();
         for block in from.large.drain(..).filter(|block| *block.start() & Header::MARKED != 0) {
@@ -169,7 +172,7 @@ impl Drop for Unfinished {
 type Raw = std::mem::MaybeUninit<Word>;
 
 impl<const MAJOR: bool> Collector<'_, MAJOR> {
-    unsafe fn visit_roots(&mut self, core: &Core, top: Frame) {
+    unsafe fn visit_roots(&mut self, core: &Core, top: Frame, abandoned: &Abandoned) {
         let heap = self.heap;
         let (mut young, mut old) = (heap.roots.young.borrow_mut(), heap.roots.old.borrow_mut());
         let mut remembered = heap.remembered.borrow_mut();
@@ -178,7 +181,11 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
         unsafe {
             if MAJOR {
                 young.append(&mut old);
-                core.globals.for_each(|global| self.visit(global.word.as_ptr()));
+                core.globals.for_each(|global| {
+                    if !abandoned.includes(global.slot) {
+                        self.visit(global.word.as_ptr());
+                    }
+                });
             } else {
                 remembered.iter().for_each(|&slot| self.visit(slot));
             }
@@ -213,7 +220,7 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
     }
 
     #[inline(always)]
-    unsafe fn visit(&mut self, slot: *mut Word) {
+    pub unsafe fn visit(&mut self, slot: *mut Word) {
         // SAFETY: the caller gives a slot that holds a value.
         unsafe {
             if self.is_condemned(*slot) {
@@ -261,7 +268,7 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
     }
 
     /// Visits the values in every object that is new to the old space.
-    unsafe fn scan(&mut self) {
+    pub unsafe fn scan(&mut self) {
         let Cursor { mut chunk, mut at } = self.to.scanned;
         // SAFETY: a chunk is filled with whole objects from its start to its end of use.
         unsafe {
@@ -304,7 +311,7 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
     }
 
     /// What a value has become, if it is alive, once the scan is over.
-    unsafe fn survivor(&self, word: Word) -> Option<Word> {
+    pub unsafe fn survivor(&self, word: Word) -> Option<Word> {
         if !self.is_condemned(word) {
             return Some(word);
         }

@@ -4,6 +4,7 @@
 //! when the nursery's budget is spent it asks for a collection at the next safe point, and
 //! carries on, in the old space if need be.
 
+mod abandoned;
 mod collect;
 mod identity;
 mod lists;
