@@ -9,6 +9,7 @@ pub fn languages() -> Vec<Language> {
         wb_lang_stacker::language(),
         wb_lang_lambda::language(),
         wb_lang_ml::language(),
+        wb_lang_minic::language(),
         wb_lang_br::language(),
         wb_lang_brag::language(),
         wb_lang_gump::language(),
