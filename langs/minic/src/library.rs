@@ -1,7 +1,9 @@
 //! What programs call that the runtime does not have.
 
 use workbench::runtime::port::Output;
-use workbench::runtime::{Bytes, Cx, Error, Exn, FromValue, Result, Step, Str, Sym, Value, primitives};
+use workbench::runtime::{
+    Bytes, Cx, Error, Exn, FromValue, Result, Step, Str, Sym, Value, primitives,
+};
 
 use crate::format::{Conversion, Piece, pieces};
 

@@ -12,7 +12,12 @@ use crate::types::Type;
 /// What a file defines.
 pub enum Definition {
     Variable(Declaration),
-    Function { function: Rc<Function>, parameters: Vec<Rc<Variable>>, body: Stmt, closing_brace: Span },
+    Function {
+        function: Rc<Function>,
+        parameters: Vec<Rc<Variable>>,
+        body: Stmt,
+        closing_brace: Span,
+    },
 }
 
 pub struct Function {
@@ -101,7 +106,12 @@ pub enum Statement {
     If(Expr, Child<Stmt>, Option<Child<Stmt>>),
     While(Expr, Child<Stmt>),
     Do(Child<Stmt>, Expr),
-    For { first: Option<Child<Stmt>>, test: Option<Expr>, step: Option<Expr>, body: Child<Stmt> },
+    For {
+        first: Option<Child<Stmt>>,
+        test: Option<Expr>,
+        step: Option<Expr>,
+        body: Child<Stmt>,
+    },
     Switch(Expr, Child<Stmt>),
     /// A statement under `default`, or under a `case` with its constant and the value of that.
     Case(Option<(Expr, i32)>, Child<Stmt>),

@@ -35,7 +35,8 @@ impl Checker<'_> {
         };
         if values.len() != expected.len() {
             let (name, takes, given) = (callee.name(), expected.len(), values.len());
-            let message = format!("{name}: wrong number of arguments: expected {takes}, given {given}");
+            let message =
+                format!("{name}: wrong number of arguments: expected {takes}, given {given}");
             return self.fail(stx.span(), message);
         }
         let arguments = values.into_iter().zip(expected).zip(stx.items().skip(2));
@@ -66,7 +67,9 @@ impl Checker<'_> {
     /// The types of the arguments of `printf`, given the first.
     fn printed_types(&mut self, stx: &Syntax, format: Option<&Expr>) -> Option<Vec<Type>> {
         let mut types = vec![Type::Char.pointer()];
-        let Some(format) = format.filter(|format| format.ty == types[0]) else { return Some(types) };
+        let Some(format) = format.filter(|format| format.ty == types[0]) else {
+            return Some(types);
+        };
         let at = stx.part(1).span();
         let text = match &format.kind {
             Kind::Implicit(_, literal) if let Kind::String(text) = &literal.kind => text,
@@ -81,9 +84,14 @@ impl Checker<'_> {
                     Conversion::String => Type::Char.pointer(),
                 }),
                 None => {
-                    let error = Diagnostic::error(at, "syntax error: this format has a bad directive")
-                        .note("the directives are %d %x %c %s %f %e %g and %%")
-                        .note(format!("the flags are - + and 0, and a width or a precision is at most {WIDEST}"));
+                    let error = Diagnostic::error(
+                        at,
+                        "syntax error: this format has a bad directive",
+                    )
+                    .note("the directives are %d %x %c %s %f %e %g and %%")
+                    .note(format!(
+                        "the flags are - + and 0, and a width or a precision is at most {WIDEST}"
+                    ));
                     self.report(error);
                     return None;
                 }

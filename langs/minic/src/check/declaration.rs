@@ -25,8 +25,12 @@ impl Checker<'_> {
                     self.declare_function(&name, result, &parameters);
                     return None;
                 }
-                Some(Declared::Function(..)) => self.fail(at, "syntax error: a function has no initialiser"),
-                Some(Declared::Object(Type::Void)) => self.fail(at, "type mismatch: a variable cannot be void"),
+                Some(Declared::Function(..)) => {
+                    self.fail(at, "syntax error: a function has no initialiser")
+                }
+                Some(Declared::Object(Type::Void)) => {
+                    self.fail(at, "type mismatch: a variable cannot be void")
+                }
                 Some(Declared::Open(_)) if value.is_none() => self.fail(at, MISSING_LENGTH),
                 Some(Declared::Open(element)) => {
                     return self.object(&name, Type::Array(element.into(), UNKNOWN), true, value);
@@ -86,7 +90,8 @@ impl Checker<'_> {
             self.cx.note_outline(binder, name.span());
         }
         let (is_mentioned, is_addressed) = Default::default();
-        let variable = Variable { name: name.symbol()?, number, ty, is_global, is_mentioned, is_addressed };
+        let variable =
+            Variable { name: name.symbol()?, number, ty, is_global, is_mentioned, is_addressed };
         let variable = Rc::new(variable);
         self.bind(Space::Value, name, Meaning::Variable(variable.clone()), binder);
         Some(variable)
@@ -100,7 +105,8 @@ impl Checker<'_> {
         parameters: &[(Syntax, Type)],
     ) -> Option<Rc<Function>> {
         let Some(symbol) = name.symbol() else {
-            return self.fail(name.span(), "kind mismatch: a macro's parameter cannot name a function");
+            return self
+                .fail(name.span(), "kind mismatch: a macro's parameter cannot name a function");
         };
         let parameters = parameters.iter().map(|(_, ty)| ty.clone()).collect();
         let (number, defined_at) = (self.number(), Cell::new(None));
@@ -108,7 +114,9 @@ impl Checker<'_> {
         let prototype = declared.declare(symbol.as_str());
         match self.names.resolve(Space::Value, name).map(|entry| &entry.meaning) {
             Some(Meaning::Function(Callee::Function(_))) | None => {}
-            Some(Meaning::Function(builtin)) if call::prototype(builtin) == prototype => return None,
+            Some(Meaning::Function(builtin)) if call::prototype(builtin) == prototype => {
+                return None;
+            }
             Some(Meaning::Function(builtin)) => {
                 let error = built_in(name, builtin);
                 self.report(error);
@@ -135,7 +143,12 @@ impl Checker<'_> {
             None => (declared, self.note_binder(name, Role::Function, || prototype)),
         };
         self.functions.insert(symbol, (function.clone(), binder));
-        self.bind(Space::Value, name, Meaning::Function(Callee::Function(function.clone())), binder);
+        self.bind(
+            Space::Value,
+            name,
+            Meaning::Function(Callee::Function(function.clone())),
+            binder,
+        );
         Some(function)
     }
 
@@ -151,8 +164,9 @@ impl Checker<'_> {
                 return None;
             }
         };
-        if let Some(Meaning::Function(builtin @ (Callee::Printf | Callee::Putchar | Callee::Getchar))) =
-            self.names.resolve(Space::Value, &name).map(|entry| &entry.meaning)
+        if let Some(Meaning::Function(
+            builtin @ (Callee::Printf | Callee::Putchar | Callee::Getchar),
+        )) = self.names.resolve(Space::Value, &name).map(|entry| &entry.meaning)
         {
             let error = built_in(&name, builtin);
             self.report(error);
@@ -165,7 +179,8 @@ impl Checker<'_> {
         self.cx.note_outline(self.functions[&function.name].1, stx.span());
         self.surroundings = Surroundings::of_function(result);
         let (parameters, items) = self.in_block(|this| {
-            let parameters = all(parameters.into_iter().map(|(node, ty)| this.parameter(&node, ty)));
+            let parameters =
+                all(parameters.into_iter().map(|(node, ty)| this.parameter(&node, ty)));
             (parameters, this.items(&block, Position::Nested))
         });
         self.surroundings = Surroundings::default();

@@ -52,7 +52,8 @@ impl Checker<'_> {
                 }
                 "signature" => return Some(Declared::Function(ty, self.parameters(&outer)?)),
                 _ if ty == Type::Void => {
-                    return self.fail(at, "type mismatch: minic has no pointers to void, or arrays of it");
+                    return self
+                        .fail(at, "type mismatch: minic has no pointers to void, or arrays of it");
                 }
                 "pointer" => ty.pointer(),
                 _ => match present(outer.part(1)) {
@@ -112,7 +113,9 @@ impl Checker<'_> {
         match self.declarator(&base, &declarator)? {
             Declared::Object(ty) => Some(ty),
             Declared::Open(_) => self.fail(stx.span(), MISSING_LENGTH),
-            Declared::Function(..) => self.fail(stx.span(), "type mismatch: a function is not a value"),
+            Declared::Function(..) => {
+                self.fail(stx.span(), "type mismatch: a function is not a value")
+            }
         }
     }
 }

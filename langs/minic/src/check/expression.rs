@@ -42,7 +42,10 @@ impl Checker<'_> {
 
     fn variable(&mut self, name: &Syntax) -> Option<(Kind, Type)> {
         let Meaning::Variable(variable) = self.look_up(Space::Value, name, name.span())? else {
-            let message = format!("type mismatch: `{}` is a function, and can only be called", spelling(name));
+            let message = format!(
+                "type mismatch: `{}` is a function, and can only be called",
+                spelling(name)
+            );
             return self.fail(name.span(), message);
         };
         variable.is_mentioned.set(true);
@@ -54,7 +57,8 @@ impl Checker<'_> {
         let token = text(&token);
         let kind = if stx.tag() == "character" {
             let Some(&[byte]) = literal::bytes(token).as_deref() else {
-                return self.fail(stx.span(), "syntax error: a character constant must be one byte");
+                return self
+                    .fail(stx.span(), "syntax error: a character constant must be one byte");
             };
             Kind::Integer(byte.cast_signed().into(), Notation::Character)
         } else {
@@ -67,7 +71,10 @@ impl Checker<'_> {
                 return self.fail(stx.span(), format!("syntax error: this integer {reason}"));
             };
             let is_hexadecimal = token.contains(['x', 'X']);
-            Kind::Integer(value, if is_hexadecimal { Notation::Hexadecimal } else { Notation::Decimal })
+            Kind::Integer(
+                value,
+                if is_hexadecimal { Notation::Hexadecimal } else { Notation::Decimal },
+            )
         };
         Some((kind, Type::Int))
     }
@@ -104,7 +111,10 @@ impl Checker<'_> {
         let (ty, operand) = (self.type_name(&stx.part(0)), self.value(&stx.part(1)));
         let (ty, operand) = (ty?, operand?);
         if !ty.is_arithmetic() || !operand.ty.is_arithmetic() {
-            let message = format!("type mismatch: a cast is between numbers, not from {} to {ty}", operand.ty);
+            let message = format!(
+                "type mismatch: a cast is between numbers, not from {} to {ty}",
+                operand.ty
+            );
             return self.fail(stx.span(), message);
         }
         Some((Kind::Cast(operand.into()), ty))
@@ -116,7 +126,8 @@ impl Checker<'_> {
         let (yes, no) = balanced(yes?, no?);
         let ty = yes.ty.clone();
         if no.ty != ty {
-            return self.fail(stx.span(), format!("type mismatch: the branches are {ty} and {}", no.ty));
+            return self
+                .fail(stx.span(), format!("type mismatch: the branches are {ty} and {}", no.ty));
         }
         Some((Kind::Conditional(test?.into(), yes.into(), no.into()), ty))
     }
@@ -149,7 +160,9 @@ impl Checker<'_> {
         let (result, expected) = (result?, expected?);
         if stx.len() > 3 && result.ty != expected {
             let error = mismatch(stx.span(), expected, &result.ty);
-            self.report(error.caption("bad repetition: a fold must keep the type of its first operand"));
+            self.report(
+                error.caption("bad repetition: a fold must keep the type of its first operand"),
+            );
             return None;
         }
         Some(result)

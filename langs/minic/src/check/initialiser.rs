@@ -77,7 +77,8 @@ impl Checker<'_> {
             Form::Expression(expr) => {
                 let value = self.converted(value_of(expr), ty, span)?;
                 if self.block == FILE && !constant::is_static(&value) {
-                    return self.fail(span, "the initial value of a global variable is not a constant");
+                    return self
+                        .fail(span, "the initial value of a global variable is not a constant");
                 }
                 Some(Initialiser::Value(value))
             }
@@ -93,10 +94,16 @@ impl Checker<'_> {
                     _ if matches!(items.front()?.form, Form::Braces(_)) => {
                         return self.fail(span, format!("type mismatch: too many braces for {ty}"));
                     }
-                    _ => Initialiser::List(ty.clone(), [(0, self.fit(ty, items.pop_front()?)?)].into()),
+                    _ => Initialiser::List(
+                        ty.clone(),
+                        [(0, self.fit(ty, items.pop_front()?)?)].into(),
+                    ),
                 };
                 match items.front() {
-                    Some(excess) => self.fail(excess.span, format!("type mismatch: too many initialisers for {ty}")),
+                    Some(excess) => self.fail(
+                        excess.span,
+                        format!("type mismatch: too many initialisers for {ty}"),
+                    ),
                     None => Some(fitted),
                 }
             }
@@ -108,7 +115,9 @@ impl Checker<'_> {
             (Type::Array(element, length), Kind::String(text)) if **element == Type::Char => {
                 match *length == UNKNOWN || text.bytes.len() <= *length as usize {
                     true => Some(Initialiser::Value(expr)),
-                    false => self.fail(at, format!("type mismatch: this string is too long for {ty}")),
+                    false => {
+                        self.fail(at, format!("type mismatch: this string is too long for {ty}"))
+                    }
                 }
             }
             _ => {
@@ -140,7 +149,8 @@ impl Checker<'_> {
             let mut item = items.pop_front()?;
             if let Form::Designated(designated, inner) = item.form {
                 if !is_within(designated) {
-                    return self.fail(item.span, format!("type mismatch: {array} has no such element"));
+                    return self
+                        .fail(item.span, format!("type mismatch: {array} has no such element"));
                 }
                 (index, item) = (designated, inner.into_inner());
             }

@@ -39,7 +39,11 @@ pub fn file(cx: &mut Context, form: &Syntax) -> Option<Vec<Definition>> {
     for builtin in [Callee::Printf, Callee::Putchar, Callee::Getchar] {
         let name = Syntax::identifier(builtin.name());
         let (meaning, binder) = (Meaning::Function(builtin), Binder::default());
-        checker.names.bind(Space::Value, &name, Entry { meaning, block: None, binder, span: Span::NONE });
+        checker.names.bind(
+            Space::Value,
+            &name,
+            Entry { meaning, block: None, binder, span: Span::NONE },
+        );
     }
     checker.names.enter();
     let mut definitions = Vec::new();
@@ -47,7 +51,9 @@ pub fn file(cx: &mut Context, form: &Syntax) -> Option<Vec<Definition>> {
         match item.tag() {
             "macro" => checker.define_macro(&item),
             "function" => definitions.extend(checker.function(&item)),
-            _ => definitions.extend(checker.declaration(&item).into_iter().map(Definition::Variable)),
+            _ => {
+                definitions.extend(checker.declaration(&item).into_iter().map(Definition::Variable))
+            }
         }
     }
     checker.check_early_calls();

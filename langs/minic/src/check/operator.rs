@@ -53,7 +53,8 @@ impl Checker<'_> {
         };
         let Some((ty, left, right)) = checked else {
             let (left, right) = types;
-            return self.fail(span, format!("type mismatch: `{operator}` cannot take {left} and {right}"));
+            return self
+                .fail(span, format!("type mismatch: `{operator}` cannot take {left} and {right}"));
         };
         let kind = if assigns { Kind::Assign } else { Kind::Binary };
         Some(Expr { kind: kind(operator, left.into(), right.into()), ty, span })

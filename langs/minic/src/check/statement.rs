@@ -54,9 +54,14 @@ impl Checker<'_> {
                 self.define_macro(stx);
                 return None;
             }
-            "function" => return self.fail(stx.span(), "syntax error: a function cannot be defined in another"),
+            "function" => {
+                return self
+                    .fail(stx.span(), "syntax error: a function cannot be defined in another");
+            }
             "declaration" => self.declaration(stx),
-            "evaluate" if self.is_declaration(&stx.part(0)) => self.pasted_declaration(&stx.part(0)),
+            "evaluate" if self.is_declaration(&stx.part(0)) => {
+                self.pasted_declaration(&stx.part(0))
+            }
             _ => return self.statement(stx, position),
         };
         (!declarations.is_empty()).then(|| Statement::Declare(declarations).into())
@@ -70,7 +75,8 @@ impl Checker<'_> {
                 "pasted" => return self.pasted_statement(stx, position),
                 "use" => return self.statement_macro(stx),
                 "block" => {
-                    let inner = if position == Position::Body { Position::Item } else { Position::Nested };
+                    let inner =
+                        if position == Position::Body { Position::Item } else { Position::Nested };
                     Statement::Block(self.in_block(|this| this.items(stx, inner)).into())
                 }
                 "evaluate" => match present(stx.part(0)) {
@@ -139,7 +145,8 @@ impl Checker<'_> {
 
     fn label(&mut self, stx: &Syntax, position: Position) -> Option<Statement> {
         if position == Position::Nested {
-            let message = format!("syntax error: `{}` must be directly in the block of a switch", stx.tag());
+            let message =
+                format!("syntax error: `{}` must be directly in the block of a switch", stx.tag());
             return self.fail(stx.span(), message);
         }
         let label = match stx.tag() {

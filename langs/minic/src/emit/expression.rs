@@ -22,7 +22,9 @@ impl Emitter {
         deep(|| match &expr.kind {
             Kind::Integer(value, _) => value.to_syntax(),
             Kind::Floating(value) => value.to_syntax(),
-            Kind::Implicit(Conversion::LValueToRValue, lvalue) => self.place(lvalue).load(ty, lvalue.span),
+            Kind::Implicit(Conversion::LValueToRValue, lvalue) => {
+                self.place(lvalue).load(ty, lvalue.span)
+            }
             Kind::Implicit(_, operand) | Kind::Cast(operand) => {
                 convert(self.number(operand), &operand.ty, ty, at)
             }
@@ -33,15 +35,22 @@ impl Emitter {
                 (_, Type::Double) => syntax!("(fl- $operand)", operand = self.number(operand)),
                 _ => syntax!("(int32- 0 $operand)", operand = self.number(operand)),
             },
-            Kind::Prefix("~", operand) => syntax!("(fxxor $operand -1)", operand = self.number(operand)),
+            Kind::Prefix("~", operand) => {
+                syntax!("(fxxor $operand -1)", operand = self.number(operand))
+            }
             _ if is_truth(expr) => syntax!("(if $test 1 0)", test = self.test(expr)),
             Kind::Prefix(..) | Kind::Assign(..) => self.change(expr, Gives::New),
             Kind::Postfix(..) => self.change(expr, Gives::Old),
             Kind::Binary(",", first, second) => {
-                syntax!("(begin $first $second)", first = self.effect(first), second = self.number(second))
+                syntax!(
+                    "(begin $first $second)",
+                    first = self.effect(first),
+                    second = self.number(second)
+                )
             }
             Kind::Binary(_, left, right) if left.ty.is_pointer() => {
-                let distance = self.pointer(left).related(&self.pointer(right), &syntax!("fx-"), at);
+                let distance =
+                    self.pointer(left).related(&self.pointer(right), &syntax!("fx-"), at);
                 match element_stride(&left.ty) {
                     1 => syntax!("(int32+ $distance 0)"),
                     stride => syntax!("(int32+ (fxquotient $distance $stride) 0)"),
@@ -80,7 +89,9 @@ impl Emitter {
                 self.compare(operator, left, right, expr.span)
             }
             _ => match expr.ty {
-                Type::Pointer(_) => syntax!("(not $null)", null = self.pointer(expr).equals(&Pointer::null())),
+                Type::Pointer(_) => {
+                    syntax!("(not $null)", null = self.pointer(expr).equals(&Pointer::null()))
+                }
                 Type::Double => syntax!("(not (fl= $value 0.0))", value = self.number(expr)),
                 _ => syntax!("(not (fx= $value 0))", value = self.number(expr)),
             },
@@ -107,7 +118,11 @@ impl Emitter {
             },
             Kind::Call(..) => self.call(expr),
             Kind::Binary(",", first, second) => {
-                syntax!("(begin $first $second)", first = self.effect(first), second = self.effect(second))
+                syntax!(
+                    "(begin $first $second)",
+                    first = self.effect(first),
+                    second = self.effect(second)
+                )
             }
             Kind::Conditional(test, yes, no) => {
                 let (test, yes, no) = (self.test(test), self.effect(yes), self.effect(no));
@@ -175,10 +190,14 @@ impl Emitter {
                 syntax!("(c-printf $operands ...)")
             }
             Callee::Putchar => {
-                syntax!("(let-values ([(the-byte) (fxand $operands ... 255)]) (write-byte the-byte) the-byte)")
+                syntax!(
+                    "(let-values ([(the-byte) (fxand $operands ... 255)]) (write-byte the-byte) the-byte)"
+                )
             }
             Callee::Getchar => {
-                syntax!("(let-values ([(the-byte) (read-byte)]) (if (fixnum? the-byte) the-byte -1))")
+                syntax!(
+                    "(let-values ([(the-byte) (read-byte)]) (if (fixnum? the-byte) the-byte -1))"
+                )
             }
         };
         code.at(expr.span)
@@ -189,7 +208,8 @@ impl Emitter {
 fn is_truth(expr: &Expr) -> bool {
     matches!(
         expr.kind,
-        Kind::Prefix("!", _) | Kind::Binary("&&" | "||" | "==" | "!=" | "<" | "<=" | ">" | ">=", ..)
+        Kind::Prefix("!", _)
+            | Kind::Binary("&&" | "||" | "==" | "!=" | "<" | "<=" | ">" | ">=", ..)
     )
 }
 

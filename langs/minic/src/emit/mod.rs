@@ -105,7 +105,8 @@ impl Emitter {
             Type::Void => syntax!("(void)"),
             _ if function.is_main() => syntax!("0"),
             _ => {
-                let message = format!("missing return: `{}` has ended with no value", function.name);
+                let message =
+                    format!("missing return: `{}` has ended with no value", function.name);
                 syntax!("(c-fail $message)").at(closing_brace)
             }
         };
@@ -129,13 +130,16 @@ impl Emitter {
         let (inner, name) = (self.function_name(function), function.name);
         let at = function.defined_at.get().unwrap_or_default();
         if function.is_main() {
-            let run = syntax!("(let-values ([(status) (fxand ($inner) 255)]) (if (eq? status 0) (void) (exit status)))");
+            let run = syntax!(
+                "(let-values ([(status) (fxand ($inner) 255)]) (if (eq? status 0) (void) (exit status)))"
+            );
             return vec![syntax!("(module* main #f (#%plain-module-begin $run))").at(at)];
         }
         if function.parameters.iter().chain([&function.result]).any(Type::is_pointer) {
             return Vec::new();
         }
-        let formals: Vec<_> = function.parameters.iter().map(|_| self.identifier("argument".into())).collect();
+        let formals: Vec<_> =
+            function.parameters.iter().map(|_| self.identifier("argument".into())).collect();
         let checked = formals.iter().zip(&function.parameters).map(|(formal, ty)| match ty {
             Type::Double => syntax!("(c-double '$name $formal)"),
             Type::Char => syntax!("(c-integer '$name $formal -128 127)"),
@@ -143,7 +147,10 @@ impl Emitter {
         });
         let outer = self.identifier(name).at(at);
         vec![
-            syntax!("(define-values ($outer) (#%plain-lambda ($formals ...) ($inner $checked ...)))").at(at),
+            syntax!(
+                "(define-values ($outer) (#%plain-lambda ($formals ...) ($inner $checked ...)))"
+            )
+            .at(at),
             syntax!("(#%provide $outer)"),
         ]
     }

@@ -30,7 +30,9 @@ impl Pointer {
     fn moved(self, ty: &Type, operator: Operator, count: Syntax) -> Pointer {
         let distance = match (element_stride(ty), count.integer()) {
             (1, _) => count,
-            (stride, Some(count)) if count.abs() < 1 << 28 => (count * i64::from(stride)).to_syntax(),
+            (stride, Some(count)) if count.abs() < 1 << 28 => {
+                (count * i64::from(stride)).to_syntax()
+            }
             (stride, _) => syntax!("(fx* $count $stride)"),
         };
         let index = match (operator, self.index) {
@@ -59,14 +61,22 @@ impl Pointer {
 
     /// Code for whether two pointers are equal.
     pub fn equals(&self, other: &Pointer) -> Syntax {
-        self.with(other, &syntax!("(if (eq? left-buffer right-buffer) (fx= left-index right-index) #f)"))
+        self.with(
+            other,
+            &syntax!("(if (eq? left-buffer right-buffer) (fx= left-index right-index) #f)"),
+        )
     }
 
     /// Code that applies an operation on fixnums to the indices of two pointers into one buffer.
     pub fn related(&self, other: &Pointer, operation: &Syntax, at: Span) -> Syntax {
         let message = "unrelated pointers: they do not point into the same variable";
         let fail = syntax!("(c-fail $message)").at(at);
-        self.with(other, &syntax!("(if (eq? left-buffer right-buffer) ($operation left-index right-index) $fail)"))
+        self.with(
+            other,
+            &syntax!(
+                "(if (eq? left-buffer right-buffer) ($operation left-index right-index) $fail)"
+            ),
+        )
     }
 }
 
@@ -104,7 +114,10 @@ impl Place {
                     syntax!("(buffer-value-set! $to.buffer $to.index new-buffer)").at(at),
                     syntax!("(buffer-value-set! $to.buffer (fx+ $to.index 1) new-index)").at(at),
                 ],
-                _ => vec![syntax!("(set! $old.buffer new-buffer)"), syntax!("(set! $old.index new-index)")],
+                _ => vec![
+                    syntax!("(set! $old.buffer new-buffer)"),
+                    syntax!("(set! $old.index new-index)"),
+                ],
             };
             steps.extend(index.map(|index| syntax!("(begin (set! $index new-index) new-buffer)")));
             syntax!("(let-values ([(new-buffer) $new.buffer] [(new-index) $new.index]) $steps ...)")
@@ -157,7 +170,9 @@ impl Emitter {
             }),
             Kind::Call(..) => self.computed(|this, index| {
                 let call = this.call(expr);
-                syntax!("(let-values ([(the-pair) $call]) (set! $index (cdr the-pair)) (car the-pair))")
+                syntax!(
+                    "(let-values ([(the-pair) $call]) (set! $index (cdr the-pair)) (car the-pair))"
+                )
             }),
             Kind::Postfix(operator, _) => {
                 let new = self.computed(|this, index| this.change_pointer(expr, Some(index)));
@@ -191,7 +206,9 @@ impl Emitter {
                 let (place, value) = (self.place(target), self.pointer(value));
                 return place.store_pointer(|_| value, index, expr.span);
             }
-            Kind::Assign(operator, target, count) => (operator, self.place(target), self.number(count)),
+            Kind::Assign(operator, target, count) => {
+                (operator, self.place(target), self.number(count))
+            }
             Kind::Prefix(operator, target) | Kind::Postfix(operator, target) => {
                 (operator, self.place(target), syntax!("1"))
             }

@@ -45,11 +45,17 @@ impl Emitter {
                     Some(Stmt { kind: Statement::Evaluate(first), .. }) => {
                         sequence(vec![self.effect(first), rest(self, then)])
                     }
-                    first => self.declare(first.map_or(&[], Stmt::declarations), stmt.jumps, then, &mut rest),
+                    first => self.declare(
+                        first.map_or(&[], Stmt::declarations),
+                        stmt.jumps,
+                        then,
+                        &mut rest,
+                    ),
                 }
             }
             (Statement::Do(body, test), _) => self.repeat(|this, again| {
-                let next = syntax!("(if $test $again $out)", test = this.test(test), out = or_void(then));
+                let next =
+                    syntax!("(if $test $again $out)", test = this.test(test), out = or_void(then));
                 this.pass(body, next, then)
             }),
             (Statement::Switch(value, body), _) => self.switch(value, body, then),
@@ -77,9 +83,12 @@ impl Emitter {
     fn items(&mut self, items: &[Stmt], jumps: Jumps, then: Then) -> Syntax {
         let mut steps = Vec::new();
         for (index, item) in items.iter().enumerate() {
-            let mut rest = |this: &mut Self, then: Then| deep(|| this.items(&items[index + 1..], jumps, then));
+            let mut rest =
+                |this: &mut Self, then: Then| deep(|| this.items(&items[index + 1..], jumps, then));
             let last = match &item.kind {
-                Statement::Declare(declarations) => self.declare(declarations, jumps, then, &mut rest),
+                Statement::Declare(declarations) => {
+                    self.declare(declarations, jumps, then, &mut rest)
+                }
                 _ if item.jumps == Jumps::NONE => {
                     steps.push(self.statement(item, None));
                     continue;
@@ -109,10 +118,17 @@ impl Emitter {
         syntax!("(letrec-values ([($label) (#%plain-lambda () $pass)]) ($label))")
     }
 
-    fn test_first(&mut self, test: Option<&Expr>, body: &Stmt, step: Option<&Expr>, then: Then) -> Syntax {
+    fn test_first(
+        &mut self,
+        test: Option<&Expr>,
+        body: &Stmt,
+        step: Option<&Expr>,
+        then: Then,
+    ) -> Syntax {
         self.repeat(|this, again| {
             let test = test.map(|test| this.test(test));
-            let next = sequence(step.map(|step| this.effect(step)).into_iter().chain([again]).collect());
+            let next =
+                sequence(step.map(|step| this.effect(step)).into_iter().chain([again]).collect());
             let pass = this.pass(body, next, then);
             match test {
                 Some(test) => syntax!("(if $test $pass $out)", out = or_void(then)),
@@ -186,8 +202,10 @@ impl Emitter {
         let Some((first, others)) = declarations.split_first() else {
             return self.sections(body.items(), then);
         };
-        let (names, zeros): (Vec<_>, Vec<_>) = self.allocate(&first.variable, first.span).into_iter().unzip();
-        let code = self.living(&first.variable, body.jumps, then, |this, then| this.hoist(others, body, then));
+        let (names, zeros): (Vec<_>, Vec<_>) =
+            self.allocate(&first.variable, first.span).into_iter().unzip();
+        let code = self
+            .living(&first.variable, body.jumps, then, |this, then| this.hoist(others, body, then));
         syntax!("(let-values ([($names) $zeros] ...) $code)")
     }
 
@@ -225,7 +243,8 @@ impl Emitter {
         };
         let label = self.labels.take("label");
         let before = self.items(&items[..index], Jumps::NONE, Some(&syntax!("($label)")));
-        let mut steps: Vec<_> = items[index].declarations().iter().flat_map(|it| self.initialise(it)).collect();
+        let mut steps: Vec<_> =
+            items[index].declarations().iter().flat_map(|it| self.initialise(it)).collect();
         steps.push(deep(|| self.section(&items[index + 1..], then)));
         labelled(&label, &sequence(steps), &before)
     }

@@ -95,7 +95,8 @@ impl Emitter {
     /// The definitions of a global variable.
     pub(super) fn global(&mut self, declaration: &Declaration) -> Vec<Syntax> {
         let zeros = self.allocate(&declaration.variable, declaration.span).into_iter();
-        let mut forms: Vec<_> = zeros.map(|(name, zero)| syntax!("(define-values ($name) $zero)")).collect();
+        let mut forms: Vec<_> =
+            zeros.map(|(name, zero)| syntax!("(define-values ($name) $zero)")).collect();
         if declaration.initialiser.is_some() {
             let steps = sequence(self.initialise(declaration));
             forms.push(self.with_indices(steps));
@@ -143,7 +144,8 @@ impl Emitter {
         let Some((variable, others)) = parameters.split_first() else {
             return self.statement(body, Some(then));
         };
-        let (names, zeros): (Vec<_>, Vec<_>) = self.allocate(variable, Span::NONE).into_iter().unzip();
+        let (names, zeros): (Vec<_>, Vec<_>) =
+            self.allocate(variable, Span::NONE).into_iter().unzip();
         let place = self.places[&variable.number].clone();
         let given = self.pointer_variables(variable);
         let copy = match (&place, variable.ty.is_pointer()) {

@@ -10,24 +10,24 @@ pub const CONDITIONAL: u8 = 2;
 
 /// How an infix operator binds.
 pub fn precedence(operator: &str) -> Option<Precedence> {
-        Some(Precedence::Left(match operator {
-            "," => COMMA,
-            "=" | "+=" | "-=" | "*=" | "/=" | "%=" | "&=" | "|=" | "^=" | "<<=" | ">>=" => {
-                return Some(Precedence::Right(ASSIGNMENT));
-            }
-            "?" => return Some(Precedence::Right(CONDITIONAL)),
-            "||" => 3,
-            "&&" => 4,
-            "|" => 5,
-            "^" => 6,
-            "&" => 7,
-            "==" | "!=" => 8,
-            "<" | "<=" | ">" | ">=" => 9,
-            "<<" | ">>" => 10,
-            "+" | "-" => 11,
-            "*" | "/" | "%" => 12,
-            _ => return None,
-        }))
+    Some(Precedence::Left(match operator {
+        "," => COMMA,
+        "=" | "+=" | "-=" | "*=" | "/=" | "%=" | "&=" | "|=" | "^=" | "<<=" | ">>=" => {
+            return Some(Precedence::Right(ASSIGNMENT));
+        }
+        "?" => return Some(Precedence::Right(CONDITIONAL)),
+        "||" => 3,
+        "&&" => 4,
+        "|" => 5,
+        "^" => 6,
+        "&" => 7,
+        "==" | "!=" => 8,
+        "<" | "<=" | ">" | ">=" => 9,
+        "<<" | ">>" => 10,
+        "+" | "-" => 11,
+        "*" | "/" | "%" => 12,
+        _ => return None,
+    }))
 }
 
 impl Operators for Reader<'_> {

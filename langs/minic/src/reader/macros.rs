@@ -88,7 +88,9 @@ impl<'s> Reader<'s> {
     fn parameter(&mut self, body: &mut Body<'s>) -> Phrase {
         let start = self.start();
         if !matches!(self.word(), "Expr" | "IntegerLiteral" | "Ident" | "Decl" | "Stmt") {
-            return Err(self.parser.unexpected("`Expr`, `IntegerLiteral`, `Ident`, `Decl` or `Stmt`"));
+            return Err(self
+                .parser
+                .unexpected("`Expr`, `IntegerLiteral`, `Ident`, `Decl` or `Stmt`"));
         }
         let kind = self.parser.bump();
         let declared = match kind.text {

@@ -41,7 +41,9 @@ fn describe(node: Node) -> (String, Vec<Node>) {
             let label = format!("FunctionDecl {} '{}'", function.name, function.declare(""));
             (label, parameters.chain([Node::Stmt(body)]).collect())
         }
-        Node::Parameter(Variable { name, ty, .. }) => (format!("ParmVarDecl {name} '{ty}'"), Vec::new()),
+        Node::Parameter(Variable { name, ty, .. }) => {
+            (format!("ParmVarDecl {name} '{ty}'"), Vec::new())
+        }
         Node::Definition(Definition::Variable(declaration)) | Node::Declaration(declaration) => {
             let Variable { name, ty, .. } = &*declaration.variable;
             let initialiser = declaration.initialiser.iter().map(Node::Initialiser);
@@ -68,7 +70,12 @@ fn statement(stmt: &Stmt) -> (String, Vec<Node<'_>>) {
         Statement::While(test, body) => ("WhileStmt", vec![E(test), S(body)]),
         Statement::Do(body, test) => ("DoStmt", vec![S(body), E(test)]),
         Statement::For { first, test, step, body } => {
-            let parts = [first.as_deref().map(S), test.as_ref().map(E), step.as_ref().map(E), Some(S(body))];
+            let parts = [
+                first.as_deref().map(S),
+                test.as_ref().map(E),
+                step.as_ref().map(E),
+                Some(S(body)),
+            ];
             ("ForStmt", parts.into_iter().flatten().collect())
         }
         Statement::Switch(value, body) => ("SwitchStmt", vec![E(value), S(body)]),
@@ -84,21 +91,38 @@ fn statement(stmt: &Stmt) -> (String, Vec<Node<'_>>) {
 fn expression(expr: &Expr) -> (String, Vec<Node<'_>>) {
     let (class, detail, children): (_, _, Vec<&Expr>) = match &expr.kind {
         Kind::Integer(value, _) => ("IntegerLiteral", format!(" {value}"), Vec::new()),
-        Kind::Floating(value) => ("FloatingLiteral", format!(" {}", Number::Float(*value)), Vec::new()),
+        Kind::Floating(value) => {
+            ("FloatingLiteral", format!(" {}", Number::Float(*value)), Vec::new())
+        }
         Kind::String(text) => ("StringLiteral", format!(" {}", text.spelling), Vec::new()),
-        Kind::Variable(it) => ("DeclRefExpr", format!(" Var '{}' '{}'", it.name, it.ty), Vec::new()),
-        Kind::Prefix(operator, operand) => ("UnaryOperator", format!(" prefix '{operator}'"), vec![operand]),
-        Kind::Postfix(operator, operand) => ("UnaryOperator", format!(" postfix '{operator}'"), vec![operand]),
+        Kind::Variable(it) => {
+            ("DeclRefExpr", format!(" Var '{}' '{}'", it.name, it.ty), Vec::new())
+        }
+        Kind::Prefix(operator, operand) => {
+            ("UnaryOperator", format!(" prefix '{operator}'"), vec![operand])
+        }
+        Kind::Postfix(operator, operand) => {
+            ("UnaryOperator", format!(" postfix '{operator}'"), vec![operand])
+        }
         Kind::Binary(operator, left, right) | Kind::Assign(operator, left, right) => {
             ("BinaryOperator", format!(" '{operator}'"), vec![left, right])
         }
         Kind::Subscript(left, right) => ("ArraySubscriptExpr", String::new(), vec![left, right]),
-        Kind::Call(callee, arguments) => ("CallExpr", format!(" {}", callee.name()), arguments.iter().collect()),
-        Kind::Conditional(test, yes, no) => ("ConditionalOperator", String::new(), vec![test, yes, no]),
+        Kind::Call(callee, arguments) => {
+            ("CallExpr", format!(" {}", callee.name()), arguments.iter().collect())
+        }
+        Kind::Conditional(test, yes, no) => {
+            ("ConditionalOperator", String::new(), vec![test, yes, no])
+        }
         Kind::Cast(operand) => ("CStyleCastExpr", String::new(), vec![operand]),
-        Kind::Implicit(conversion, operand) => ("ImplicitCastExpr", format!(" <{conversion:?}>"), vec![operand]),
+        Kind::Implicit(conversion, operand) => {
+            ("ImplicitCastExpr", format!(" <{conversion:?}>"), vec![operand])
+        }
         Kind::Hole(_) => unreachable!("a program has no holes"),
     };
     let category = if expr.is_lvalue() { " lvalue" } else { "" };
-    (format!("{class} '{}'{category}{detail}", expr.ty), children.into_iter().map(Node::Expr).collect())
+    (
+        format!("{class} '{}'{category}{detail}", expr.ty),
+        children.into_iter().map(Node::Expr).collect(),
+    )
 }

@@ -25,12 +25,17 @@ impl Printer {
             Kind::Floating(value) if value.is_infinite() => self.text += "1e999",
             Kind::Floating(value) => self.text += &format!("{value:?}"),
             Kind::String(text) => self.text += &quoted(&text.bytes, '"'),
-            Kind::Variable(variable) => self.text += &self.names.mention(variable.name, variable.number),
+            Kind::Variable(variable) => {
+                self.text += &self.names.mention(variable.name, variable.number)
+            }
             Kind::Prefix(operator, operand) => {
                 self.text += operator;
                 // `- -x` must not run together.
                 let doubles = matches!(written(operand).kind, Kind::Prefix(inner, _) if inner.starts_with(operator));
-                self.expression(operand, if doubles && matches!(*operator, "+" | "-") { POSTFIX } else { PREFIX });
+                self.expression(
+                    operand,
+                    if doubles && matches!(*operator, "+" | "-") { POSTFIX } else { PREFIX },
+                );
             }
             Kind::Postfix(operator, operand) => {
                 self.expression(operand, POSTFIX);

@@ -100,6 +100,8 @@ impl Names {
 fn is_reserved(name: &str, is_global: bool) -> bool {
     let is_in = |list: &str| list.split(' ').any(|word| word == name);
     let may_be_macro = name.starts_with(char::is_uppercase) || name.starts_with("std");
-    let is_private = name.strip_prefix('_').is_some_and(|rest| is_global || rest.starts_with(|c: char| c == '_' || c.is_uppercase()));
+    let is_private = name
+        .strip_prefix('_')
+        .is_some_and(|rest| is_global || rest.starts_with(|c: char| c == '_' || c.is_uppercase()));
     is_private || is_in(if is_global || may_be_macro { RESERVED } else { NEVER_LOCAL })
 }

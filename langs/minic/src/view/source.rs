@@ -8,14 +8,17 @@ use workbench::deep;
 use super::expression::{integer, written};
 use super::names::Names;
 use crate::reader::{ASSIGNMENT, COMMA};
-use crate::tree::{Declaration, Definition, Expr, Function, Initialiser, Kind, Statement, Stmt, Variable};
+use crate::tree::{
+    Declaration, Definition, Expr, Function, Initialiser, Kind, Statement, Stmt, Variable,
+};
 use crate::types::Type;
 
 /// The text of a program that does the same as these definitions.
 pub fn source(definitions: &[Definition]) -> String {
     let mut first = Printer::default();
     first.file(definitions);
-    let mut second = Printer { names: first.names.settled(), early: first.early, ..Printer::default() };
+    let mut second =
+        Printer { names: first.names.settled(), early: first.early, ..Printer::default() };
     second.file(definitions);
     second.text
 }
@@ -99,7 +102,11 @@ impl Printer {
         self.text += "}";
     }
 
-    pub(super) fn separated<T>(&mut self, items: impl Iterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+    pub(super) fn separated<T>(
+        &mut self,
+        items: impl Iterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) {
         for (index, item) in items.enumerate() {
             self.text += if index == 0 { "" } else { ", " };
             print(self, item);
@@ -178,7 +185,9 @@ impl Printer {
             Statement::Case(label, body) => {
                 self.text += &match label {
                     Some((constant, value)) => match written(constant).kind {
-                        Kind::Integer(same, notation) if same == *value => format!("case {}:", integer(same, notation)),
+                        Kind::Integer(same, notation) if same == *value => {
+                            format!("case {}:", integer(same, notation))
+                        }
                         _ => format!("case {value}:"),
                     },
                     None => "default:".into(),
@@ -196,7 +205,8 @@ impl Printer {
 
     /// C would not zero a variable whose declaration a label skips, so those go before the switch.
     fn switch(&mut self, value: &Expr, body: &Stmt) {
-        let (skipped, rest) = body.items().split_at(body.items().iter().rposition(Stmt::is_case).unwrap_or(0));
+        let (skipped, rest) =
+            body.items().split_at(body.items().iter().rposition(Stmt::is_case).unwrap_or(0));
         let hoisted: Vec<_> = skipped.iter().flat_map(Stmt::declarations).collect();
         if hoisted.is_empty() {
             self.head("switch", value, " ");
@@ -206,7 +216,8 @@ impl Printer {
         self.braced(|this| {
             for Declaration { variable, .. } in hoisted {
                 this.new_line();
-                let declarator = variable.ty.declare(&this.names.declare(variable.name, variable.number));
+                let declarator =
+                    variable.ty.declare(&this.names.declare(variable.name, variable.number));
                 this.text += &format!("{declarator} = {};", zero(&variable.ty));
             }
             this.new_line();

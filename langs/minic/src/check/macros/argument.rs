@@ -47,7 +47,8 @@ impl Checker<'_> {
     pub(in crate::check) fn pasted_expression(&mut self, pasted: &Syntax) -> Option<Expr> {
         let (number, Argument { parameter, span, .. }, argument) = self.unwrap(pasted)?;
         if parameter.kind == Kind::Stmt {
-            let message = format!("kind mismatch: expected Expr, but `$$${}` is a Stmt", parameter.name);
+            let message =
+                format!("kind mismatch: expected Expr, but `$$${}` is a Stmt", parameter.name);
             return self.fail(pasted.span(), message);
         }
         let Some(at) = span else { return self.hole(number, &argument, pasted.span()) };
@@ -61,8 +62,11 @@ impl Checker<'_> {
         let expr = if parameter.ty.is_array() { expr } else { decayed(expr) };
         self.check_type(&parameter, &expr.ty, at)?;
         if parameter.needs_lvalue.get() && !expr.is_lvalue() {
-            let error = Diagnostic::error(at, "not an lvalue: this argument has no place in memory");
-            self.report(error.label(parameter.span, "the macro changes this, or takes its address"));
+            let error =
+                Diagnostic::error(at, "not an lvalue: this argument has no place in memory");
+            self.report(
+                error.label(parameter.span, "the macro changes this, or takes its address"),
+            );
             return None;
         }
         if parameter.needs_lvalue.get() { self.lvalue(expr, at) } else { Some(expr) }
@@ -83,10 +87,16 @@ impl Checker<'_> {
         Some(Expr { kind: tree::Kind::Hole(hole), ty: parameter.ty.clone(), span })
     }
 
-    pub(in crate::check) fn pasted_statement(&mut self, pasted: &Syntax, position: Position) -> Option<Stmt> {
+    pub(in crate::check) fn pasted_statement(
+        &mut self,
+        pasted: &Syntax,
+        position: Position,
+    ) -> Option<Stmt> {
         match self.unwrap(pasted)? {
             (_, Argument { span: None, .. }, _) => Some(Statement::Empty.into()),
-            (number, _, argument) => self.within(number, |this| this.statement(&argument, position)),
+            (number, _, argument) => {
+                self.within(number, |this| this.statement(&argument, position))
+            }
         }
     }
 
@@ -113,7 +123,12 @@ impl Checker<'_> {
         match &declarations[..] {
             [declaration] => _ = self.check_type(&parameter, &declaration.variable.ty, at),
             _ if self.errors > errors => {}
-            _ => _ = self.fail::<()>(at, format!("kind mismatch: expected {parameter}, found a function")),
+            _ => {
+                _ = self.fail::<()>(
+                    at,
+                    format!("kind mismatch: expected {parameter}, found a function"),
+                )
+            }
         }
         declarations
     }
@@ -145,7 +160,12 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn check_type(&mut self, parameter: &Parameter, found: &Type, at: Span) -> Option<()> {
+    pub(super) fn check_type(
+        &mut self,
+        parameter: &Parameter,
+        found: &Type,
+        at: Span,
+    ) -> Option<()> {
         if *found == parameter.ty {
             return Some(());
         }

@@ -71,11 +71,15 @@ impl Checker<'_> {
             _ => (Kind::Stmt, true),
         };
         if !fits {
-            return self.fail(written.span(), format!("type mismatch: no {kind:?} has the type {ty}"));
+            return self
+                .fail(written.span(), format!("type mismatch: no {kind:?} has the type {ty}"));
         }
         let (needs_lvalue, is_binder, free_mention) = Default::default();
         let (name, span, repeats) = (name.symbol()?, name.span(), !repeats.is_false());
-        Some(Parameter { name, kind, ty, repeats, span, needs_lvalue, is_binder, free_mention }.into())
+        Some(
+            Parameter { name, kind, ty, repeats, span, needs_lvalue, is_binder, free_mention }
+                .into(),
+        )
     }
 
     fn template(&mut self, parameters: &[Rc<Parameter>], body: &Syntax) -> Option<Template> {
@@ -105,7 +109,8 @@ impl Checker<'_> {
             self.report(Diagnostic::error(parameter.span, message));
         }
         if let Some(mention) = parameter.free_mention.get().filter(|_| parameter.declares()) {
-            let error = Diagnostic::error(mention, format!("$$${}: unbound identifier", parameter.name));
+            let error =
+                Diagnostic::error(mention, format!("$$${}: unbound identifier", parameter.name));
             self.report(error.caption("this is outside the scope of its declaration"));
         }
     }
@@ -134,7 +139,9 @@ impl Checker<'_> {
 
 impl Macro {
     fn signature(&self) -> String {
-        let show = |it: &Rc<Parameter>| format!("{it} {}{}", it.name, if it.repeats { " ..." } else { "" });
+        let show = |it: &Rc<Parameter>| {
+            format!("{it} {}{}", it.name, if it.repeats { " ..." } else { "" })
+        };
         let parameters: Vec<_> = self.parameters.iter().map(show).collect();
         let kind = if self.is_statement { "Stmt" } else { "Expr" };
         format!("$$[{kind}] {} ({})", self.name, parameters.join(" $ "))

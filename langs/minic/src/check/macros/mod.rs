@@ -129,7 +129,8 @@ impl Checker<'_> {
         let Some(usage) = self.expansions.outermost else { return Some(()) };
         self.expansions.allowance = self.expansions.allowance?.checked_sub(1);
         if self.expansions.allowance.is_none() {
-            let error = Diagnostic::error(usage, "the expansion of this file's macros is too large");
+            let error =
+                Diagnostic::error(usage, "the expansion of this file's macros is too large");
             self.report(error.note("each mention of a parameter copies its argument"));
         }
         self.expansions.allowance.map(drop)

@@ -71,17 +71,22 @@ impl Checker<'_> {
     fn arguments(&mut self, usage: &Syntax, called: &Macro) -> Option<Vec<Capture>> {
         let (written, spread) = (usage.part(1), present(usage.part(2)));
         let (name, repeated) = (called.name, called.repeated());
-        let (takes, given) = (called.parameters.len() - usize::from(repeated.is_some()), written.len());
+        let (takes, given) =
+            (called.parameters.len() - usize::from(repeated.is_some()), written.len());
         if spread.is_some() && (repeated.is_none() || given < takes) {
-            let message = format!("bad repetition: `...` must feed a repeated parameter of `${name}`");
+            let message =
+                format!("bad repetition: `...` must feed a repeated parameter of `${name}`");
             return self.fail(usage.span(), message);
         }
         if given < takes || given > takes && repeated.is_none() {
             let least = if repeated.is_some() { "at least " } else { "" };
-            let message = format!("${name}: wrong number of arguments: expected {least}{takes}, given {given}");
+            let message = format!(
+                "${name}: wrong number of arguments: expected {least}{takes}, given {given}"
+            );
             return self.fail(usage.span(), message);
         }
-        let arguments: Vec<_> = written.items().chain(spread.iter().flat_map(Syntax::items)).collect();
+        let arguments: Vec<_> =
+            written.items().chain(spread.iter().flat_map(Syntax::items)).collect();
         let parameters = || called.parameters.iter().chain(repeated.into_iter().cycle());
         all(parameters().zip(&arguments).map(|(parameter, it)| self.check_kind(parameter, it)))?;
         let here = self.names.entered();
@@ -92,7 +97,12 @@ impl Checker<'_> {
     }
 
     /// Numbers an argument.
-    pub(super) fn wrap(&mut self, parameter: &Rc<Parameter>, span: Option<Span>, argument: Syntax) -> Capture {
+    pub(super) fn wrap(
+        &mut self,
+        parameter: &Rc<Parameter>,
+        span: Option<Span>,
+        argument: Syntax,
+    ) -> Capture {
         let (number, origin) = (self.expansions.arguments.len(), self.expansions.origin);
         let parameter = parameter.clone();
         self.expansions.arguments.push(Argument { parameter, span, origin, is_pasted: false });
