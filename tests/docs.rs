@@ -11,7 +11,10 @@ use crate::shell::Shell;
 
 fn pages() -> Vec<PathBuf> {
     let manual = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    manual.filter(|path| path.is_file()).chain([root().join("README.md")]).collect()
+    manual
+        .filter(|path| path.extension().is_some_and(|it| it == "md"))
+        .chain([root().join("README.md")])
+        .collect()
 }
 
 /// The page as it should be: with each command followed by what it prints now.

@@ -36,18 +36,23 @@ impl Shell {
 
     /// What `command` prints on both streams, with `~` for the working directory, and its status.
     pub fn run(&self, command: &str) -> (String, i32) {
+        let output = self.command(command).output().unwrap();
+        let text =
+            String::from_utf8_lossy(&output.stdout).replace(self.home().to_str().unwrap(), "~");
+        (text, output.status.code().unwrap_or(-1))
+    }
+
+    /// The process for `command`, with both of its streams as one.
+    pub fn command(&self, command: &str) -> Command {
         let path = format!("{}/bin:{}", self.scratch.path().display(), env::var("PATH").unwrap());
-        let output = Command::new("sh")
+        let mut shell = Command::new("sh");
+        shell
             .args(["-c", &format!("exec 2>&1\n{command}")])
             .current_dir(self.home())
             .env_clear()
             .env("PATH", path)
             .env("WB_CACHE_DIR", self.scratch.path().join("cache"))
-            .stdin(Stdio::null())
-            .output()
-            .unwrap();
-        let text =
-            String::from_utf8_lossy(&output.stdout).replace(self.home().to_str().unwrap(), "~");
-        (text, output.status.code().unwrap_or(-1))
+            .stdin(Stdio::null());
+        shell
     }
 }

@@ -141,9 +141,12 @@ fn a_wrong_command_line_has_status_2() {
             Commands:
               run          Run a program
               check        Report errors and warnings without running anything
+              test         Run `test` submodules, and programs whose output is written down
+              build        Make one executable of a program
+              new          Start a language
               read         Show what the reader makes of a program
-              expand       Show a program after every macro has run
-              repl         Evaluate phrases one at a time, and show each answer
+              expand       Show what macros make of a program, at the end or step by step
+              repl         Evaluate entries one at a time, in any language
               langs        List the built-in languages
               exports      List the names that built-in libraries provide
               completions  Print a script that completes these commands in a shell

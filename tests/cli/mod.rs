@@ -2,7 +2,11 @@
 
 mod commands;
 mod diagnostics;
+mod projects;
+mod repl;
 mod robustness;
+mod stepper;
+mod watch;
 
 use expect_test::Expect;
 

@@ -4,7 +4,7 @@ use std::path::{self, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use wb_conformance::{Case, Runner, ocaml};
+use wb_conformance::{Bless, Case, Runner, ocaml};
 
 use crate::project;
 
@@ -79,7 +79,7 @@ impl Options {
             None if self.oracle => Runner::oracles(),
             None => Runner::workbench(project::build_wb(self.release)?),
         };
-        runner.bless = self.bless;
+        runner.bless = if self.bless { Bless::New } else { Bless::Nothing };
         runner.gc_stress = self.gc_stress;
         runner.timeout = Duration::from_secs(self.timeout);
         Ok(runner)

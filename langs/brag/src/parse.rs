@@ -79,7 +79,7 @@ impl<'v> Attempt<'v> {
             match with_layout(self.cx, &self.tokens) {
                 Ok(tokens) => self.tokens = tokens,
                 Err((token, fault)) => {
-                    return Ok(self.fail(Some(token), fault.to_string(), vec![]));
+                    return Ok(self.fail(Some(token), fault.to_string(), vec![], false));
                 }
             }
         }
@@ -149,10 +149,16 @@ impl<'v> Attempt<'v> {
             let token = token_at(error.token)?;
             Some(Diagnostic::error(self.true_span(token.place, token.source)?, describe(error)))
         });
-        self.fail(token_at(culprit), message, others.collect())
+        self.fail(token_at(culprit), message, others.collect(), culprit >= self.tokens.len())
     }
 
-    fn fail(&self, token: Option<Token<'v>>, message: String, others: Vec<Diagnostic>) -> Step<'v> {
+    fn fail(
+        &self,
+        token: Option<Token<'v>>,
+        message: String,
+        others: Vec<Diagnostic>,
+        is_cut_short: bool,
+    ) -> Step<'v> {
         let (cx, place) = (self.cx, token.map(|token| token.place).unwrap_or_default());
         let located = format!(
             "{}{message}",
@@ -160,7 +166,7 @@ impl<'v> Attempt<'v> {
         );
         if let Some(span) = token.and_then(|token| self.true_span(place, token.source)) {
             let mut diagnostic = Diagnostic::error(span, message);
-            diagnostic.others = others;
+            (diagnostic.others, diagnostic.is_cut_short) = (others, is_cut_short);
             bridge::if_uncaught(cx, located.clone(), diagnostic);
         }
         cx.tail_call(self.fail, &[cx.string(&located), place.srcloc(cx, self.source)])

@@ -18,6 +18,8 @@ pub fn module_begin(module: &mut Module) {
     module.import("stacker/stack");
     module.export(&["#%datum", "#%top"]);
     module.export_macro("#%module-begin", program);
+    module.export_macro("#%top-interaction", interaction);
+    module.form(syntax!("(define repl-stack (empty-stack))"));
 
     word(module, "+", |[a, b]| Ok([&a + &b]));
     word(module, "-", |[a, b]| Ok([&a - &b]));
@@ -29,15 +31,23 @@ pub fn module_begin(module: &mut Module) {
     word(module, "over", |[a, b]| Ok([a.clone(), b, a]));
 }
 
+fn program(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
+    Ok(syntax!("(#%plain-module-begin $run)", run = run(cx, form, syntax!("(empty-stack)"))?))
+}
+
+/// The entries of a REPL share a stack.
+fn interaction(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
+    run(cx, form, syntax!("repl-stack"))
+}
+
 /// Hygiene keeps `stack` out of the program's reach. `#%expression` spares the expander a
 /// search for definitions among the steps.
-fn program(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
+fn run(cx: &mut Context, form: &Syntax, initial: Syntax) -> Result<Syntax> {
     syntax_let!("(_ item ...)" = form);
     let steps = item.iter().filter_map(|item| step(cx, item));
     Ok(syntax!(
-        "(#%plain-module-begin
-           (let ([stack (empty-stack)])
-             (#%expression (begin $steps ... (when (top stack) (displayln (top stack)))))))"
+        "(let ([stack $initial])
+           (#%expression (begin $steps ... (when (top stack) (displayln (top stack))))))"
     ))
 }
 

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 
-use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
+use clap::{Arg, ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser};
 use workbench::{Language, View};
 
 use crate::commands::Command;
@@ -21,6 +21,8 @@ pub struct Arguments {
     /// The view that a flag asks for.
     #[arg(skip)]
     pub view: Option<&'static str>,
+    #[arg(skip)]
+    pub matches: ArgMatches,
 }
 
 impl Arguments {
@@ -31,7 +33,7 @@ impl Arguments {
             matches.subcommand_matches(view.command).is_some_and(|it| it.get_flag(view.name))
         });
         let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        Arguments { view: chosen.map(|view| view.name), ..arguments }
+        Arguments { view: chosen.map(|view| view.name), matches, ..arguments }
     }
 
     /// The commands and their options, among which each view of the `languages` is a flag.

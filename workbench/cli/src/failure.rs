@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use clap::builder::styling::Styles;
+use clap::builder::styling::{Style, Styles};
 use workbench::{Errors, Report};
 
 pub enum Failure {
@@ -56,6 +56,12 @@ pub fn show_reports(reports: &[Report]) {
     if !reports.is_empty() {
         show(&reports.iter().map(Report::styled).collect::<Vec<_>>().join("\n\n"));
     }
+}
+
+/// Says what the command itself is doing.
+pub fn show_status(message: &str) {
+    let style = Style::new().dimmed();
+    show(&format!("{style}{message}{style:#}"));
 }
 
 fn show_error(message: &str) {

@@ -13,9 +13,12 @@
 mod arguments;
 mod commands;
 mod failure;
+mod host;
 mod limits;
 mod settings;
+mod standalone;
 mod streams;
+mod watch;
 
 use std::process;
 
@@ -36,8 +39,11 @@ const STACK_BYTES: usize = 256 << 20;
 pub fn main<L: IntoIterator<Item = Language>>(languages: fn() -> L) -> ! {
     let work = || {
         let languages: Vec<_> = languages().into_iter().collect();
-        let Arguments { settings, command, view } = Arguments::read(&languages);
-        command.perform(Setup { languages, settings, view })
+        if let Some(program) = standalone::held() {
+            return standalone::run(&program, languages);
+        }
+        let Arguments { settings, command, view, matches } = Arguments::read(&languages);
+        command.perform(Setup { languages, settings, view, matches })
     };
     // Changing stacks costs far less than starting a thread.
     let outcome = stacker::grow(STACK_BYTES, work);

@@ -1,13 +1,16 @@
 //! The options that commands share, and what they and the environment tell an engine.
 
-use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
+use std::rc::Rc;
+use std::{env, io};
 
-use clap::Args;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Command};
 use etcetera::BaseStrategy;
 use workbench::{Files, Grants, Options};
 
+use crate::host::CommandHost;
 use crate::limits::LimitOptions;
 
 #[derive(Args, Clone, Default)]
@@ -45,19 +48,47 @@ impl Settings {
     }
 
     pub fn options(&self, purpose: Purpose) -> Options {
-        let path = variable("WB_PATH").map(|path| env::split_paths(&path).collect());
         Options {
+            host: Rc::new(CommandHost::default()),
             grants: Grants {
                 files: if purpose == Purpose::Run { Files::All } else { Files::ReadProject },
                 ..Grants::ALL
             },
             limits: self.limits.limits(),
-            roots: [self.roots.clone(), path.unwrap_or_default()].concat(),
+            roots: self.all_roots(),
             language: self.lang.clone(),
             cache: if self.no_cache { None } else { cache_directory() },
             stress_collector: variable("WB_GC_STRESS").is_some_and(|value| value != *"0"),
             ..Options::default()
         }
+    }
+
+    /// The words that give these settings, which came from `matches`, in any directory.
+    pub fn to_words(&self, matches: &ArgMatches) -> io::Result<Vec<OsString>> {
+        let mut words = Vec::new();
+        for root in self.all_roots() {
+            words.extend(["-S".into(), path::absolute(Path::new(".").join(root))?.into()]);
+        }
+        let grammar = Settings::augment_args(Command::new("settings"));
+        let levels = [matches.subcommand().map(|(_, later)| later), Some(matches)];
+        for option in grammar.get_arguments() {
+            let id = option.get_id().as_str();
+            let is_given = |it: &&ArgMatches| it.value_source(id) == Some(ValueSource::CommandLine);
+            if let Some((long, given)) =
+                option.get_long().zip(levels.into_iter().flatten().find(is_given))
+            {
+                for value in given.get_raw(id).into_iter().flatten() {
+                    words.push(format!("--{long}").into());
+                    words.extend(option.get_action().takes_values().then(|| value.to_owned()));
+                }
+            }
+        }
+        Ok(words)
+    }
+
+    fn all_roots(&self) -> Vec<PathBuf> {
+        let path = variable("WB_PATH").map(|path| env::split_paths(&path).collect());
+        [self.roots.clone(), path.unwrap_or_default()].concat()
     }
 }
 

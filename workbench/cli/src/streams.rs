@@ -8,6 +8,7 @@ use anstream::AutoStream;
 use workbench::Program;
 
 use crate::failure::Failure;
+use crate::watch::journal::{self, Access};
 
 /// The columns that printed code tries to keep within.
 pub const WIDTH: usize = 80;
@@ -19,6 +20,7 @@ pub fn program(file: &str) -> Result<Program, Failure> {
         io::stdin().read_to_end(&mut text)?;
         return Ok(Program::text("stdin", text));
     }
+    journal::note(Access::Read, file.as_ref());
     match Path::new(file).try_exists() {
         Ok(false) => Err(Failure::Usage(format!("there is no file `{file}`"))),
         _ => Ok(Program::File(file.into())),

@@ -61,6 +61,18 @@ impl Expectation {
 }
 
 impl Outcome {
+    /// Whether it succeeded and printed nothing, as a library does.
+    pub fn is_silent(&self) -> bool {
+        self.status.success() && self.stdout.is_empty() && self.stderr.is_empty()
+    }
+
+    /// What it printed on both streams.
+    pub fn transcript(&self) -> String {
+        let stdout = String::from_utf8_lossy(&self.stdout);
+        let parts = [&*stdout, &self.stderr].into_iter().filter(|text| !text.is_empty());
+        parts.map(excerpt).collect::<Vec<_>>().join("\n")
+    }
+
     /// Writes the files that make this the expected outcome of `case`.
     pub fn record(&self, case: &Case) -> Result<()> {
         let messages = match self.status.code() {
@@ -68,6 +80,8 @@ impl Outcome {
             Some(1) => case.companion("err"),
             _ => bail!("no case can expect {}\n{}", self.status, excerpt(&self.stderr)),
         };
+        // Either may be left from what the case did before.
+        ["warn", "err"].into_iter().for_each(|it| _ = fs::remove_file(case.companion(it)));
         let headline = self.stderr.lines().next().map(|line| format!("{line}\n"));
         if headline.is_some() || !self.status.success() {
             fs::write(messages, headline.unwrap_or_default())?;

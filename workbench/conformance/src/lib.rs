@@ -19,6 +19,8 @@ mod case;
 mod expectation;
 pub mod ocaml;
 mod runner;
+mod submodule;
 
 pub use case::Case;
-pub use runner::{Failure, Runner, Summary};
+pub use runner::{Bless, Failure, Runner, Summary};
+pub use submodule::Submodule;

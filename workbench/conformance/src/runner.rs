@@ -1,5 +1,6 @@
 //! Runs cases in parallel, each in a process of its own.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::fs::{self, File};
 use std::path::{self, Path, PathBuf};
@@ -13,7 +14,7 @@ use wait_timeout::ChildExt;
 
 use crate::case::SUPPORT;
 use crate::expectation::{Expectation, Outcome, diff};
-use crate::{Case, ocaml};
+use crate::{Case, Submodule, ocaml};
 
 /// An implementation, and the way to put cases to it.
 pub struct Runner {
@@ -22,8 +23,29 @@ pub struct Runner {
     pub timeout: Duration,
     /// Whether `wb` collects garbage as often as it can, to expose a missing root.
     pub gc_stress: bool,
-    /// Whether new cases get their outcome as their expectation. Others are never rewritten.
-    pub bless: bool,
+    /// Which cases get their outcome as their expectation.
+    pub bless: Bless,
+    /// More options for `wb`.
+    pub options: Vec<OsString>,
+    /// Whether each program's `test` submodule is run too. A program then needs no expectation.
+    pub runs_submodules: bool,
+}
+
+/// The cases whose expectations a run writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bless {
+    /// None.
+    Nothing,
+    /// Those that have no expectation.
+    New,
+    /// Those too that fall short of theirs.
+    All,
+}
+
+enum Verdict {
+    Passed,
+    Blessed,
+    NotATest,
 }
 
 enum Implementation {
@@ -32,9 +54,12 @@ enum Implementation {
 }
 
 /// How a set of cases fared. It displays as each failure and then a count.
+#[derive(Default)]
 pub struct Summary {
     /// How many cases did as expected.
     pub passed: usize,
+    /// Those of them whose expectations have just been written.
+    pub blessed: Vec<PathBuf>,
     /// The rest, in order of path.
     pub failures: Vec<Failure>,
 }
@@ -60,57 +85,134 @@ impl Runner {
     }
 
     fn new(implementation: Implementation) -> Runner {
-        Runner { implementation, timeout: Duration::from_secs(120), gc_stress: false, bless: false }
+        Runner {
+            implementation,
+            timeout: Duration::from_secs(120),
+            gc_stress: false,
+            bless: Bless::Nothing,
+            options: Vec::new(),
+            runs_submodules: false,
+        }
     }
 
     /// Runs `cases`, as many at once as there are processors.
     pub fn run(&self, cases: &[Case]) -> Summary {
         let queue = Mutex::new(cases.iter());
         let next = || queue.lock().ok()?.next();
-        let work = || std::iter::from_fn(next).filter_map(|case| self.failure(case)).collect();
-        let mut failures: Vec<Failure> = thread::scope(|scope| {
+        let work =
+            || std::iter::from_fn(next).map(|case| (case.path(), self.judge(case))).collect();
+        let mut verdicts: Vec<_> = thread::scope(|scope| {
             let count = thread::available_parallelism().map_or(1, usize::from);
             let workers: Vec<_> = (0..count).map(|_| scope.spawn::<_, Vec<_>>(work)).collect();
             workers.into_iter().flat_map(|worker| worker.join().expect("a worker ends")).collect()
         });
-        failures.sort_by(|a, b| a.path.cmp(&b.path));
-        Summary { passed: cases.len() - failures.len(), failures }
+        verdicts.sort_by_key(|(path, _)| *path);
+        let mut summary = Summary::default();
+        for (path, verdict) in verdicts {
+            summary.passed +=
+                usize::from(matches!(verdict, Ok(Verdict::Passed | Verdict::Blessed)));
+            match (path.to_owned(), verdict) {
+                (path, Ok(Verdict::Blessed)) => summary.blessed.push(path),
+                (path, Err(it)) => {
+                    summary.failures.push(Failure { path, reason: format!("{it:#}") })
+                }
+                _ => {}
+            }
+        }
+        summary
     }
 
-    fn failure(&self, case: &Case) -> Option<Failure> {
-        let error = self.check(case).err()?;
-        Some(Failure { path: case.path().to_owned(), reason: format!("{error:#}") })
-    }
-
-    fn check(&self, case: &Case) -> Result<()> {
+    fn judge(&self, case: &Case) -> Result<Verdict> {
         let scratch = tempfile::tempdir()?;
-        let cold = self.execute(case, scratch.path())?;
-        if self.bless && case.is_new() {
+        if let Implementation::Workbench(wb) = &self.implementation
+            && self.runs_submodules
+            && case.is_plain_run()
+            && !case.companion("err").exists()
+        {
+            let outcome =
+                self.execute(case, self.command(wb, &Submodule::COMMAND), scratch.path())?;
+            match (Submodule::from_status(outcome.status.code()), case.is_bare()) {
+                (Submodule::Failed, _) => {
+                    bail!("its `test` submodule failed\n{}", outcome.transcript())
+                }
+                (Submodule::Passed, true) => return Ok(Verdict::Passed),
+                _ if self.bless != Bless::Nothing => {}
+                (Submodule::NotCompiled, true) => bail!(outcome.transcript()),
+                (Submodule::Absent, true) => return Ok(Verdict::NotATest),
+                (_, false) => {}
+            }
+        }
+        self.compare(case, scratch.path())
+    }
+
+    fn compare(&self, case: &Case, scratch: &Path) -> Result<Verdict> {
+        let cold = self.outcome(case, scratch)?;
+        if self.runs_submodules && case.is_bare() && cold.is_silent() {
+            return Ok(Verdict::NotATest);
+        }
+        let is_blessed = match self.bless {
+            Bless::Nothing => false,
+            Bless::New => case.is_new(),
+            Bless::All => Expectation::of(case).and_then(|it| it.check(&cold)).is_err(),
+        };
+        if is_blessed {
             cold.record(case)?;
         }
         let expectation = Expectation::of(case)?;
         expectation.check(&cold)?;
         if let Implementation::Workbench(_) = self.implementation {
-            let warm = self.execute(case, scratch.path())?;
+            let warm = self.outcome(case, scratch)?;
             expectation.check(&warm).context("with a warm cache")?;
             let change = diff(cold.stderr.as_bytes(), warm.stderr.as_bytes());
             ensure!(warm == cold, "a warm cache changes standard error\n{change}");
         }
-        Ok(())
+        Ok(if is_blessed { Verdict::Blessed } else { Verdict::Passed })
+    }
+
+    fn outcome(&self, case: &Case, scratch: &Path) -> Result<Outcome> {
+        match &self.implementation {
+            Implementation::Workbench(wb) => {
+                let words = case.read_text("args")?;
+                let words: Vec<_> = words.as_deref().unwrap_or("run").split_whitespace().collect();
+                let mut command = self.command(wb, &words);
+                command.env("WB_CACHE_DIR", scratch.join("cache"));
+                self.execute(case, command, scratch)
+            }
+            Implementation::Oracles if ocaml::can_answer(case) => {
+                let mut command = ocaml::command(case, scratch)?;
+                command.current_dir(scratch);
+                let mut outcome = self.execute(case, command, scratch)?;
+                if !case.is_plain_run() {
+                    outcome.stdout = ocaml::values(&outcome.stdout);
+                }
+                Ok(outcome)
+            }
+            Implementation::Oracles => {
+                let mut command = Command::new("racket");
+                command.arg("-S").arg(path::absolute(case.directory().join(SUPPORT))?);
+                self.execute(case, command, scratch)
+            }
+        }
+    }
+
+    fn command(&self, executable: &Path, words: &[&str]) -> Command {
+        let mut command = Command::new(executable);
+        command.args(["-S", SUPPORT]).args(&self.options).args(words);
+        command.env_remove("WB_PATH").env_remove("CLICOLOR_FORCE");
+        if self.gc_stress {
+            command.env("WB_GC_STRESS", "1");
+        }
+        command
     }
 
     /// Output goes to files, which never fill up and block the program as a pipe would.
-    fn execute(&self, case: &Case, scratch: &Path) -> Result<Outcome> {
+    fn execute(&self, case: &Case, mut command: Command, scratch: &Path) -> Result<Outcome> {
         let (stdout, stderr) = (scratch.join("stdout"), scratch.join("stderr"));
-        let is_ocaml =
-            matches!(self.implementation, Implementation::Oracles) && ocaml::can_answer(case);
-        let mut command = match is_ocaml {
-            true => ocaml::command(case, scratch)?,
-            false => self.command(case, &scratch.join("cache"))?,
-        };
+        if command.get_current_dir().is_none() {
+            command.current_dir(case.directory());
+        }
         command
             .args(case.path().file_name())
-            .current_dir(if is_ocaml { scratch } else { case.directory() })
             .stdin(File::open(case.companion("in")).map_or(Stdio::null(), Stdio::from))
             .stdout(File::create(&stdout)?)
             .stderr(File::create(&stderr)?);
@@ -123,30 +225,13 @@ impl Runner {
             bail!("it was still running after {:?}", self.timeout);
         };
         let stderr = String::from_utf8_lossy(&fs::read(stderr)?).into_owned();
-        let stdout = fs::read(stdout)?;
-        let stdout = if is_ocaml && !case.is_plain_run() { ocaml::values(&stdout) } else { stdout };
-        Ok(Outcome { status, stdout, stderr })
-    }
-
-    fn command(&self, case: &Case, cache: &Path) -> Result<Command> {
-        let Implementation::Workbench(executable) = &self.implementation else {
-            let mut command = Command::new("racket");
-            command.arg("-S").arg(path::absolute(case.directory().join(SUPPORT))?);
-            return Ok(command);
-        };
-        let words = case.read_text("args")?;
-        let mut command = Command::new(executable);
-        command.args(["-S", SUPPORT]).args(words.as_deref().unwrap_or("run").split_whitespace());
-        command.env("WB_CACHE_DIR", cache).env_remove("WB_PATH").env_remove("CLICOLOR_FORCE");
-        if self.gc_stress {
-            command.env("WB_GC_STRESS", "1");
-        }
-        Ok(command)
+        Ok(Outcome { status, stdout: fs::read(stdout)?, stderr })
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.blessed.iter().try_for_each(|path| writeln!(f, "blessed {}", path.display()))?;
         for Failure { path, reason } in &self.failures {
             writeln!(f, "FAIL {}", path.display())?;
             reason.lines().try_for_each(|line| writeln!(f, "    {line}"))?;

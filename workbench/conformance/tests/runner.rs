@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
 use expect_test::expect;
-use wb_conformance::{Case, Runner};
+use wb_conformance::{Bless, Case, Runner};
 
 const FILES: &[(&str, &str)] = &[
     ("blessed.sh", "echo new; echo oops >&2; exit 1"),
@@ -33,10 +33,11 @@ fn each_difference_is_reported() -> anyhow::Result<()> {
     fs::set_permissions(&shell, fs::Permissions::from_mode(0o755))?;
 
     let mut runner = Runner::workbench(shell);
-    (runner.bless, runner.timeout) = (true, Duration::from_secs(3));
+    (runner.bless, runner.timeout) = (Bless::New, Duration::from_secs(3));
     let summary = runner.run(&Case::find(root.path())?).to_string();
 
     expect![[r#"
+        blessed blessed.sh
         FAIL endless.sh
             it was still running after 3s
         FAIL stale.sh

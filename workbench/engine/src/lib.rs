@@ -30,6 +30,7 @@
 //! bound its time and memory, and [`FromValue`] lists the types that pass in and out.
 
 pub mod bridge;
+mod bundle;
 mod cache;
 mod confine;
 mod convert;
@@ -45,13 +46,15 @@ mod primitives;
 mod read;
 mod session;
 mod steps;
+mod testing;
 
+pub use bundle::Bundle;
 pub use confine::{Files, Grants};
 pub use convert::{Arguments, Budget, FromValue, IntoValue, Procedure, Serde, Value};
 pub use embed::{Exports, Printed};
 pub use engine::{Engine, Errors, Options, Program};
 pub use language::{Argument, IntoFunction, IntoMacro, Language, Module, PhraseEnd, View};
-pub use session::Session;
+pub use session::{Session, Turn};
 pub use steps::{Excerpt, Expansion, MacroStep, Name, Selection};
 pub use wb_expander::{
     Binder, Binding, CompileTimeValue, ContextKind, Expander as Context, ModuleName, Names,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use wb_expander::{Author, Binding, Expander, Phase, Provenance, Trace, TracedStep};
-use wb_syntax::{Diagnostic, Report, Source, Span, Syntax, deep, pattern, pretty_excerpt};
+use wb_syntax::{Report, Source, Span, Syntax, deep, pattern, pretty_excerpt};
 
 use crate::driver::Core;
 use crate::{Engine, Errors, Program};
@@ -88,25 +88,28 @@ impl Engine {
         program: &Program,
         selection: Selection,
     ) -> Result<Expansion, Errors> {
-        self.work(|core, expander| {
+        // A limit that stops the expansion becomes the call's result, so the steps go round that.
+        let mut told = None;
+        let outcome = self.work(|core, expander| {
             let module = core.begin(expander, program)?;
+            let source = core.source_of(module)?;
             let wanted = wanted(core, selection);
             let (listed, mut trace) = expander.tracing(module, wanted, |it| core.list(it, module));
-            let source = match core.sources.named(module.0.as_str()) {
-                Some(source) => source,
-                None => core.source_of(module)?,
-            };
             if let Selection::At(_) = selection {
                 let length = |step: &TracedStep| step.place.range().len();
                 let shortest = trace.steps.iter().map(length).min();
                 trace.steps.retain(|step| Some(length(step)) == shortest);
             }
-            let errors = listed.err().into_iter();
-            let errors = errors.flat_map(|it| [vec![it.clone()], it.others.clone()].concat());
-            let errors = errors.map(|it| report(core, &it)).collect();
+            let expanded = core.sources.named(source.name()).unwrap_or(source);
             let (numbers, bindings) = Default::default();
-            Ok(Narrator { core, expander, trace, numbers, bindings }.expansion(&source, errors))
-        })
+            told = Some(Narrator { core, expander, trace, numbers, bindings }.expansion(&expanded));
+            listed
+        });
+        let errors = outcome.err().map_or(Vec::new(), |errors| errors.0);
+        match told {
+            Some(expansion) => Ok(Expansion { errors, ..expansion }),
+            None => Err(Errors(errors)),
+        }
     }
 }
 
@@ -127,10 +130,6 @@ fn wanted(core: &Core, selection: Selection) -> impl Fn(&TracedStep) -> bool + '
     }
 }
 
-fn report(core: &Core, diagnostic: &Diagnostic) -> Report {
-    Report::new(diagnostic, &core.sources, &core.directory)
-}
-
 struct Narrator<'a> {
     core: &'a Core,
     expander: &'a mut Expander,
@@ -140,7 +139,7 @@ struct Narrator<'a> {
 }
 
 impl Narrator<'_> {
-    fn expansion(mut self, source: &Source, errors: Vec<Report>) -> Expansion {
+    fn expansion(mut self, source: &Source) -> Expansion {
         let steps = (0..self.trace.steps.len()).map(|index| self.step(index)).collect();
         let mut names = Vec::new();
         if let Some(body) = self.trace.body.take() {
@@ -149,7 +148,8 @@ impl Narrator<'_> {
         names.sort_by_key(|name| name.range.start);
         names.dedup_by(|later, earlier| later.range.start < earlier.range.end);
         let source = Excerpt { text: source.text().to_owned(), names };
-        Expansion { source, steps, omitted: self.trace.omitted, bindings: self.bindings, errors }
+        let (omitted, errors) = (self.trace.omitted, Vec::new());
+        Expansion { source, steps, omitted, bindings: self.bindings, errors }
     }
 
     fn step(&mut self, index: usize) -> MacroStep {

@@ -11,7 +11,7 @@ use crate::emit::Emitter;
 use crate::expression::LastImplicits;
 use crate::macros::{LiftTarget, Parameters, Step};
 use crate::module::Declarations;
-use crate::{CompileTimeValue, Expander, Phase, Result};
+use crate::{CompileTimeValue, Expander, ModuleKind, Phase, Result};
 
 pub(crate) struct Frame {
     pub home: Rc<Home>,
@@ -19,6 +19,8 @@ pub(crate) struct Frame {
     pub source: Option<SourceId>,
     /// The innermost place in that text that expansion has reached.
     pub place: Span,
+    /// Whether forms at the top level are expanded as the body of a module.
+    pub stands_for_module: bool,
     pub phase: Phase,
     pub emitter: Emitter,
     /// The enclosing binding forms, after the module itself.
@@ -61,6 +63,7 @@ impl Frame {
             home,
             source: None,
             place: Span::NONE,
+            stands_for_module: false,
             phase: 0,
             emitter: Emitter::default(),
             regions: vec![Region::default()],
@@ -77,6 +80,11 @@ impl Frame {
             steps: 0,
             depth: 0,
         }
+    }
+
+    /// Whether its forms are in a module, as opposed to being given to `eval`.
+    pub fn is_in_module(&self) -> bool {
+        self.stands_for_module || !self.home.is(ModuleKind::TopLevel)
     }
 
     pub fn region(&mut self) -> &mut Region {

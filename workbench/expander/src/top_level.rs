@@ -15,7 +15,9 @@ use crate::frame::Frame;
 use crate::macros::{Head, Site, Worklist};
 use crate::module::Declarations;
 use crate::reify::Listing;
-use crate::{Code, ContextKind, Expander, ModuleKind, ModuleName, Result, Transformer};
+use crate::{
+    Code, ContextKind, Expander, ModuleKind, ModuleName, Requirement, Result, Transformer,
+};
 
 /// The bindings of one namespace.
 pub struct TopLevel {
@@ -88,6 +90,36 @@ impl Expander {
         TopLevelForms(Worklist::detached(stx))
     }
 
+    /// Expands `body` as that of a module in `language`, for a language that has no other way in,
+    /// and gives the code to run. Its definitions go to the top level, and it exports nothing.
+    pub fn module_body_at_top_level(
+        &mut self,
+        top: &TopLevel,
+        body: Syntax,
+        language: &Syntax,
+    ) -> Result<Vec<Rc<Code>>> {
+        let known = top.declarations.borrow().requirements.len();
+        let expanded = self.at_top_level(top, |this| {
+            this.frame.stands_for_module = true;
+            this.frame.source = Some(this.sources.place(body.span()).source);
+            this.reach(&body);
+            let form = this.module_begin(body, language)?;
+            this.module_body(form)?;
+            let last = this.finish_unit();
+            this.keep(&last, false);
+            Ok(())
+        });
+        let mut codes = std::mem::take(&mut top.declarations.borrow_mut().codes);
+        let required = top.declarations.borrow().requirements[known..].to_vec();
+        self.instantiate_all(required)?;
+        codes.retain(|code| code.phase == 0);
+        expanded.map(|()| codes)
+    }
+
+    fn instantiate_all(&mut self, required: Vec<Requirement>) -> Result<()> {
+        required.iter().try_for_each(|it| self.driver().instantiate(self, it.module, it.shift, 0))
+    }
+
     /// The code of the next form, to be run before asking again, and whether it is the last.
     /// Imports and macro definitions take effect here, and leave no code.
     pub fn next_top_level(
@@ -105,9 +137,7 @@ impl Expander {
             items.into_iter().for_each(|item| this.second_pass(item, None));
             Ok((this.finish_unit(), this.frame.declarations.requirements[known..].to_vec()))
         })?;
-        for requirement in required {
-            self.driver().instantiate(self, requirement.module, requirement.shift, 0)?;
-        }
+        self.instantiate_all(required)?;
         Ok((code, forms.0.is_empty()))
     }
 

@@ -1,6 +1,7 @@
 #lang racket/base
 ;; Runs a suite and reports on it as text.
-(require racket/string rackunit/private/define rackunit/private/info rackunit/private/suites)
+(require (only-in '#%internal %note-failed-check)
+         racket/string rackunit/private/define rackunit/private/info rackunit/private/suites)
 (provide run-tests)
 
 ;; Returns the number of tests that did not succeed.
@@ -11,6 +12,7 @@
   (define-values (successes failures errors) (values 0 0 0))
   (define suites '())
   (define (report raised infos name)
+    (%note-failed-check)
     (unless quiet?
       (define path (append suites (list (or name "Unnamed test"))))
       (display-failure raised infos (string-join path " > ") #:verbose? (eq? verbosity 'verbose))))

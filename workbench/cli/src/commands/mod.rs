@@ -1,18 +1,21 @@
 //! The commands, one to a file.
 
+mod build;
 mod check;
 mod completions;
 mod expand;
 mod exports;
 mod langs;
+mod new;
 mod read;
 mod repl;
 mod run;
+mod test;
 mod view;
 
 use std::mem::ManuallyDrop;
 
-use clap::{Args, Subcommand};
+use clap::{ArgMatches, Args, Subcommand};
 use workbench::{Engine, Language, Options};
 
 use crate::failure::Failure;
@@ -26,11 +29,17 @@ pub enum Command {
     Run(WithSettings<run::Run>),
     /// Report errors and warnings without running anything
     Check(WithSettings<check::Check>),
+    /// Run `test` submodules, and programs whose output is written down
+    Test(WithSettings<test::Test>),
+    /// Make one executable of a program
+    Build(WithSettings<build::Build>),
+    /// Start a language
+    New(new::New),
     /// Show what the reader makes of a program
     Read(WithSettings<read::Read>),
-    /// Show a program after every macro has run
+    /// Show what macros make of a program, at the end or step by step
     Expand(WithSettings<expand::Expand>),
-    /// Evaluate phrases one at a time, and show each answer
+    /// Evaluate entries one at a time, in any language
     Repl(WithSettings<repl::Repl>),
     /// List the built-in languages
     Langs(WithSettings<langs::Langs>),
@@ -47,6 +56,9 @@ impl Perform for Command {
         match self {
             Command::Run(command) => command.perform(setup),
             Command::Check(command) => command.perform(setup),
+            Command::Test(command) => command.perform(setup),
+            Command::Build(command) => command.perform(setup),
+            Command::New(command) => command.perform(setup),
             Command::Read(command) => command.perform(setup),
             Command::Expand(command) => command.perform(setup),
             Command::Repl(command) => command.perform(setup),
@@ -71,6 +83,8 @@ pub struct Setup {
     pub settings: Settings,
     /// The view that a flag asks for.
     pub view: Option<&'static str>,
+    /// The command line as it was given.
+    pub matches: ArgMatches,
 }
 
 impl Setup {

@@ -1,6 +1,6 @@
 //! `wb read`: what could be read of a text, even one that has errors.
 
-use clap::Args;
+use clap::{Args, ValueHint};
 use workbench::{Errors, Parse, pretty};
 
 use super::{Outcome, Perform, Setup};
@@ -17,6 +17,7 @@ pub struct Read {
     #[arg(long)]
     tree: bool,
     /// The program
+    #[arg(value_hint = ValueHint::FilePath)]
     file: String,
 }
 

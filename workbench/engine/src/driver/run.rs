@@ -96,6 +96,11 @@ impl Core {
         self.loader.borrow_mut().forget_failures();
     }
 
+    /// The status that a program has asked to exit with since the last call.
+    pub fn take_exit(&self) -> Option<u8> {
+        self.exit.take()
+    }
+
     /// Writes out what programs have printed.
     pub fn flush(&self) -> Result<()> {
         let outcome =

@@ -130,8 +130,8 @@ impl Language {
         self
     }
 
-    /// Gives it a [`Session`](crate::Session). The forms of each phrase are evaluated as
-    /// `(#%top-interaction form ...)`, a macro that it must export and that prints the answers.
+    /// Sets where an entry ends in a [`Session`](crate::Session). Otherwise it ends with the first
+    /// line at which the reader does not run out of text.
     pub fn repl(self, phrase_end: PhraseEnd) -> Language {
         Language { phrase_end: Some(phrase_end), ..self }
     }

@@ -71,11 +71,22 @@ impl Loader {
     /// Lets each module that could not be loaded be tried again.
     pub fn forget_failures(&mut self) {
         self.failed.clear();
+        self.found.retain(|_, found| found.is_some());
     }
 
     /// Whether the module that is being loaded is needed by another that is.
     pub fn has_importer_waiting(&self) -> bool {
         self.loading.len() > 1
+    }
+
+    /// Takes these as the files for some libraries, without looking.
+    pub fn assume_found(&mut self, found: Vec<(String, Option<ModuleName>)>) {
+        self.found.extend(found);
+    }
+
+    /// The modules that have been loaded from source, and what each depends on.
+    pub fn modules(&self) -> Vec<(ModuleName, Rc<[Dependency]>)> {
+        self.graph.modules().collect()
     }
 
     /// The language that the command line gave `name`.
@@ -114,7 +125,7 @@ impl Core {
 
     /// Forgets each module that would now be expanded differently, and all that import it.
     fn forget_stale(&self, expander: &mut Expander, all: bool) {
-        let known: Vec<_> = self.loader.borrow().graph.modules().collect();
+        let known = self.loader.borrow().modules();
         let changed = known.into_iter().filter(|(name, dependencies)| {
             let text = || self.read_bytes(*name).ok();
             let same_text = |old: Source| {

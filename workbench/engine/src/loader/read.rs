@@ -67,7 +67,7 @@ impl Read {
 }
 
 impl Core {
-    pub(super) fn module_source(
+    pub fn module_source(
         &self,
         expander: &mut Expander,
         name: ModuleName,
@@ -81,7 +81,7 @@ impl Core {
             Some(line) => (
                 source.text()[line.name.clone()].to_owned(),
                 source.span(line.start..line.name.end),
-                source.starting_at(line.name.end),
+                source.starting_at(source.start().max(line.name.end)),
             ),
             None => {
                 let source = source.starting_at(lang_line::body_start(source.text()));

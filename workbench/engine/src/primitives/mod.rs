@@ -9,7 +9,7 @@ mod syntax;
 use std::sync::OnceLock;
 
 pub(crate) use module::LOAD_DIRECTORY;
-pub(crate) use namespace::evaluate_export;
+pub(crate) use namespace::{Namespace, evaluate_export};
 use rustc_hash::FxHashMap;
 use wb_expander::VariableNames;
 use wb_ir::Variable;
@@ -29,6 +29,8 @@ static TABLES: &[&[Primitive]] = &[
     read::LANGUAGES,
     read::PARAMETERS,
     read::READTABLES,
+    crate::session::PARAMETERS,
+    crate::testing::INTERNAL,
     syntax::BASE,
     syntax::INTERNAL,
 ];

@@ -16,7 +16,7 @@ use crate::driver::{Core, Instances};
 
 /// Top-level bindings, and the instances of the modules that they come from.
 #[derive(Default)]
-pub(super) struct Namespace {
+pub(crate) struct Namespace {
     top: OnceCell<Rc<TopLevel>>,
     /// None for the initial namespace, which has those of whatever is running or expanding.
     instances: Option<Rc<Instances>>,
@@ -64,6 +64,22 @@ impl Namespace {
         Rc::clone(
             &given.or_else(|| Handle::from_value(CURRENT.get(cx))).expect("the guard checks").0,
         )
+    }
+
+    /// Does `work` with this as the value of `current-namespace`.
+    pub fn as_current<T>(
+        self: Rc<Self>,
+        expander: &mut Expander,
+        work: impl FnOnce(&mut Expander) -> T,
+    ) -> T {
+        let outer = expander.enter(|cx| {
+            let outer = cx.root(CURRENT.get(cx));
+            CURRENT.set(cx, cx.native(Object(self), &[]).value());
+            outer
+        });
+        let result = work(expander);
+        expander.enter(|cx| CURRENT.set(cx, outer.get(cx)));
+        result
     }
 
     fn instances(&self, core: &Core) -> Rc<Instances> {

@@ -7,7 +7,9 @@ mod readtable;
 mod window;
 
 pub(crate) use language::{INTERNAL as LANGUAGES, export as language_export};
-pub(crate) use parameters::{BASE as PARAMETERS, module_parameterization};
+pub(crate) use parameters::{
+    BASE as PARAMETERS, interaction_parameterization, module_parameterization,
+};
 use port::{Product, Request};
 pub(crate) use readtable::BASE as READTABLES;
 use readtable::{CURRENT, Readtable};

@@ -72,3 +72,8 @@ pub(crate) fn module_parameterization(cx: Cx<'_>) -> Vec<(Value<'_>, Value<'_>)>
         .map(|(it, value)| (it, if it == readers { Value::TRUE } else { value }))
         .collect()
 }
+
+/// What changes while a REPL reads: `#reader` may be used, but not `#lang`.
+pub(crate) fn interaction_parameterization(cx: Cx<'_>) -> [(Value<'_>, Value<'_>); 2] {
+    [(READERS.value(cx), Value::TRUE), (LANGUAGES.value(cx), Value::FALSE)]
+}

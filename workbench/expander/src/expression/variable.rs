@@ -46,7 +46,8 @@ impl Expander {
             self.frame.declarations.forward_references.push((id.clone(), phase));
             return Some(variable);
         }
-        home.is(ModuleKind::TopLevel).then_some(variable)
+        (!self.frame.is_in_module() || phase > 0 && home.is(ModuleKind::TopLevel))
+            .then_some(variable)
     }
 
     pub(super) fn assignment(&mut self, form: &Syntax) -> Result<Id<Node>> {

@@ -73,11 +73,8 @@ impl Expander {
 
     /// The first pass over one form, which may add to `forms` and to `items`.
     pub(crate) fn module_form(&mut self, stx: Syntax, forms: &mut Worklist, items: &mut Vec<Item>) {
-        let kind = if self.frame.home.is(ModuleKind::TopLevel) {
-            ContextKind::TopLevel
-        } else {
-            ContextKind::Module
-        };
+        let kind =
+            if self.frame.is_in_module() { ContextKind::Module } else { ContextKind::TopLevel };
         let site = Site { kind, name: None, inside: self.frame.home.inside.into() };
         let (expanded, lifts) =
             self.with_module_lifts(|this| this.expand_head(stx.clone(), site, &[]));
@@ -122,7 +119,7 @@ impl Expander {
         forms: &mut Worklist,
     ) -> Result<Option<(Syntax, ItemKind)>> {
         let Head::Core(core) = head else { return Ok(Some((form, ItemKind::Expression))) };
-        let in_module = !self.frame.home.is(ModuleKind::TopLevel);
+        let in_module = self.frame.is_in_module();
         let listed = match core {
             _ if !form.is_pair() => return Ok(Some((form, ItemKind::Expression))),
             CoreForm::Begin | CoreForm::WithParameters => {

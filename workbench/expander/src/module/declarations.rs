@@ -116,10 +116,10 @@ impl Expander {
     /// Keeps `code` in the module: to run when the module is instantiated, or when one of the
     /// variables that it defines is first needed.
     pub(crate) fn keep(&mut self, code: &Rc<Code>, on_demand: bool) {
-        let declarations = &mut self.frame.declarations;
-        if code.unit.forms.is_empty() || self.frame.home.is(ModuleKind::TopLevel) {
+        if code.unit.forms.is_empty() || !self.frame.is_in_module() {
             return;
         }
+        let declarations = &mut self.frame.declarations;
         let number = declarations.codes.len() as u32;
         declarations.codes.push(Rc::clone(code));
         if !on_demand {

@@ -180,7 +180,11 @@ impl Expander {
 
     /// Hands the body to the `#%module-begin` of its language, and gives the core form that
     /// comes of it. A body of one form may be such a form already.
-    fn module_begin(&mut self, body: Syntax, language: &Syntax) -> Result<(Syntax, CoreForm)> {
+    pub(crate) fn module_begin(
+        &mut self,
+        body: Syntax,
+        language: &Syntax,
+    ) -> Result<(Syntax, CoreForm)> {
         let site = Site {
             kind: ContextKind::ModuleBegin,
             name: None,
@@ -226,7 +230,7 @@ impl Expander {
         Ok((form, core.ok_or_else(|| Diagnostic::error(language, message))?))
     }
 
-    fn module_body(&mut self, (form, core): (Syntax, CoreForm)) -> Result<()> {
+    pub(crate) fn module_body(&mut self, (form, core): (Syntax, CoreForm)) -> Result<()> {
         let start = if core == CoreForm::PrintingModuleBegin { 2 } else { 1 };
         let printer = operands(&form, start - 1)?.next().filter(|_| start == 2);
         self.module_level(form, start, printer.as_ref());

@@ -51,7 +51,9 @@ impl SyntaxError {
 
     /// The error at `span`. See [`SyntaxError::message`].
     pub fn diagnostic(&self, span: Span, found: Option<&str>) -> Diagnostic {
-        Diagnostic::error(span, self.message(found))
+        let mut error = Diagnostic::error(span, self.message(found));
+        error.is_cut_short = found.is_none();
+        error
     }
 }
 

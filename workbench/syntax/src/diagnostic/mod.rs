@@ -56,6 +56,8 @@ pub struct Details {
     /// The limit or the interrupt that it reports.
     #[serde(skip)]
     pub stop: Option<Stop>,
+    /// Whether a reader ran out of text, so that more of it could mend this.
+    pub is_cut_short: bool,
     /// Independent errors that were found with this one.
     pub others: Vec<Diagnostic>,
 }
@@ -143,6 +145,7 @@ impl Diagnostic {
             located: false,
             is_fatal: false,
             stop: None,
+            is_cut_short: false,
             others: Vec::new(),
         }))
     }

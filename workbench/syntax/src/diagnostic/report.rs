@@ -39,6 +39,8 @@ pub struct Place {
     pub line: usize,
     /// In characters, from 1.
     pub column: usize,
+    /// The line and column just after it.
+    pub end: (usize, usize),
     /// In bytes.
     pub range: Range<usize>,
     /// The words, perhaps none.
@@ -99,8 +101,12 @@ impl Report {
                 let label = Some(&place.label).filter(|label| !label.is_empty());
                 kind.span(first_line(source.text(), &place.range)).label(label)
             });
-            group = group
-                .element(Snippet::source(source.text()).path(&first.file).annotations(annotations));
+            group = group.element(
+                Snippet::source(source.text())
+                    .line_start(source.first_line())
+                    .path(&first.file)
+                    .annotations(annotations),
+            );
         }
         if !details.is_empty() {
             group = group.element(Level::NOTE.no_name().message(dedent(details)));
@@ -127,7 +133,8 @@ fn place(source: &Source, span: Span, label: &str, directory: &Path) -> Place {
     let (line, column) = source.line_and_column(start);
     let path = Path::new(source.name());
     let file = path.strip_prefix(directory).unwrap_or(path).display().to_string();
-    Place { file, line, column, range, label: label.to_owned() }
+    let end = source.line_and_column(range.end);
+    Place { file, line, column, end, range, label: label.to_owned() }
 }
 
 /// Underlining a whole form of many lines would hide the point.

@@ -126,7 +126,8 @@ impl Input for Whole<'_> {
         Some((position.line, position.column))
     }
 
-    fn report(&mut self, _: Fault, mut error: Diagnostic) -> Result<(), Infallible> {
+    fn report(&mut self, fault: Fault, mut error: Diagnostic) -> Result<(), Infallible> {
+        error.is_cut_short = fault == Fault::Truncated;
         error.message.insert_str(0, "read-syntax: ");
         self.diagnostics.push(error);
         Ok(())

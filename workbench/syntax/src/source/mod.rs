@@ -24,6 +24,8 @@ struct File {
     id: SourceId,
     name: Rc<str>,
     text: String,
+    /// The number that messages give its first line.
+    first_line: usize,
     index: OnceCell<PositionIndex>,
 }
 
@@ -88,7 +90,13 @@ impl Source {
     pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
         let before = &self.text()[..offset];
         let line_start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
-        (self.position(offset).line as usize, before[line_start..].chars().count() + 1)
+        let line = self.first_line() + self.position(offset).line as usize - 1;
+        (line, before[line_start..].chars().count() + 1)
+    }
+
+    /// The number that messages give its first line.
+    pub fn first_line(&self) -> usize {
+        self.file.first_line
     }
 
     fn index(&self) -> &PositionIndex {

@@ -45,13 +45,19 @@ pub struct Location {
 
 impl Sources {
     /// Registers a text. It replaces any of the same name for later look-ups.
-    pub fn add(&self, name: &str, mut text: String) -> Source {
+    pub fn add(&self, name: &str, text: String) -> Source {
+        self.add_excerpt(name, text, 1)
+    }
+
+    /// As [`Sources::add`], for a part of a longer input that starts at line `first_line` of that.
+    pub fn add_excerpt(&self, name: &str, mut text: String, first_line: usize) -> Source {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
         let mut entries = self.entries.borrow_mut();
         let id = SourceId(entries.len() as u32 + 1);
-        let file = Rc::new(File { id, name: name.into(), text, index: OnceCell::new() });
+        let file =
+            Rc::new(File { id, name: name.into(), text, first_line, index: OnceCell::new() });
         let source = Source { file, start: 0, wants_tree: false };
         entries.push(Entry::Text(source.clone()));
         self.by_name.borrow_mut().insert(source.file.name.clone(), source.clone());

@@ -3,8 +3,7 @@
 
 (require racket/private/control racket/private/ports)
 
-(provide load load-relative read-eval-print-loop current-read-interaction current-prompt-read
-         read-language)
+(provide load load-relative read-eval-print-loop current-prompt-read read-language)
 
 (define (load path)
   (define-values (directory name directory?) (split-path (path->complete-path path)))
@@ -24,11 +23,6 @@
 ;; The values of a form at the top level, as a list.
 (define (interact form)
   (call-with-values (lambda () (eval (datum->syntax #f (cons '#%top-interaction form) form))) list))
-
-(define current-read-interaction
-  (make-parameter
-   (lambda (source in)
-     (parameterize ([read-accept-reader #t] [read-accept-lang #f]) (read-syntax source in)))))
 
 (define current-prompt-read
   (make-parameter

@@ -1,6 +1,6 @@
 #lang racket/base
 ;; How checks and test cases run, and the forms that define new checks.
-(require rackunit/private/transformer rackunit/private/info)
+(require (only-in '#%internal %note-failed-check) rackunit/private/transformer rackunit/private/info)
 (provide current-check-around current-check-handler current-test-case-around current-test-name
          define-check define-simple-check define-binary-check define-shortcut fail-check
          test-begin test-case before after around at-use)
@@ -15,6 +15,7 @@
 (define (report-failures thunk)
   (attempt thunk
            (lambda (raised infos)
+             (%note-failed-check)
              (parameterize ([current-check-info infos])
                ((current-check-handler) raised)))))
 

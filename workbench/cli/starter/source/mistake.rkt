@@ -1,0 +1,3 @@
+#lang starter
+let side = 12;
+sdie * 2;

@@ -1,0 +1,120 @@
+//! Reads the next entry of a session, or finds that it goes on in a line that is yet to come.
+
+use wb_expander::{Expander, ModuleSource, Result};
+use wb_runtime::port::Input;
+use wb_runtime::{Cx, Exn, Failure, Parameter, Procedure, Step, Value, primitives};
+use wb_syntax::{Diagnostic, Source, Span, Syntax};
+
+use super::{Notation, Session};
+use crate::bridge::{self, WithRuntime};
+use crate::driver::Core;
+use crate::read;
+
+pub(super) enum Entry {
+    Unfinished,
+    /// What `current-read-interaction` gave, unless there were only comments.
+    Form(Option<Syntax>),
+    /// What the language's reader gave.
+    Module(ModuleSource),
+}
+
+static READ_INTERACTION: Parameter = Parameter::new(
+    "current-read-interaction",
+    |cx| DEFAULT[0].value(cx),
+    |cx, value| match value.as_procedure().is_some_and(|it| it.accepts(2)) {
+        true => Ok(value),
+        false => Err(cx.wrong_type("(procedure-arity-includes/c 2)", value)),
+    },
+);
+
+primitives! {
+    pub static PARAMETERS in "#%base";
+
+    /// What a REPL calls, with a source and a port, to read a form.
+    const "current-read-interaction" = READ_INTERACTION;
+}
+
+primitives! {
+    static DEFAULT in "#%internal";
+
+    /// As `read-syntax`, but it accepts `#reader`.
+    fn "default-read-interaction"(cx, source: Value<'v>, port: Value<'v>) -> Step<'v> {
+        let read_syntax = crate::primitives::base("read-syntax").value(cx);
+        cx.call_parameterized(&read::interaction_parameterization(cx), read_syntax, &[source, port])
+    }
+}
+
+impl Session {
+    pub(super) fn read(&mut self, core: &Core, expander: &mut Expander) -> Result<Entry> {
+        let is_default = !has_own_reader(expander);
+        if let (Notation::Rust(Some(phrase_end)), true) = (self.notation, is_default) {
+            let pending = self.input.pending();
+            let length = phrase_end(pending).or(self.input.is_final.then_some(pending.len()));
+            let Some(length) = length else { return Ok(Entry::Unfinished) };
+            let source = self.input.take(core, length);
+            return core.module_source(expander, self.module, &source).map(Entry::Module);
+        }
+        let source = self.input.source(core);
+        let by_form = !is_default || matches!(self.notation, Notation::SExpressions);
+        let read = match by_form {
+            true => read_form(expander, &source),
+            false => (core.module_source(expander, self.module, &self.input.as_file(&source)))
+                .map(|module| (Entry::Module(module), source.text().len())),
+        };
+        match read {
+            Err(error) if !self.input.is_final && is_cut_short(expander, &error, &source) => {
+                Ok(Entry::Unfinished)
+            }
+            Err(error) => {
+                self.input.consume_all();
+                Err(error)
+            }
+            Ok((entry, end)) => {
+                self.input.consume_to(if end > source.start() { end } else { source.text().len() });
+                Ok(entry)
+            }
+        }
+    }
+}
+
+/// Whether the language has set `current-read-interaction`.
+pub(super) fn has_own_reader(expander: &Expander) -> bool {
+    expander.enter(|cx| READ_INTERACTION.get(cx) != DEFAULT[0].value(cx))
+}
+
+/// Calls `current-read-interaction`. Also gives the offset at which that stopped.
+fn read_form(expander: &mut Expander, source: &Source) -> Result<(Entry, usize)> {
+    let port = expander.enter(|cx| {
+        let [path, ..] = bridge::location_of(cx, source.span(0..0));
+        cx.root(Input::over_source(cx, path, source.id(), source.text(), source.start()).value())
+    });
+    let read = |cx: Cx<'_>| {
+        let form = cx.results().first().copied().filter(|&form| form != Value::EOF);
+        let form = form.map(|form| bridge::to_syntax(cx, form, None, Span::NONE)).transpose();
+        let form = form.map_err(|error| Diagnostic::error(Span::NONE, error.to_string()))?;
+        let end = Input::of(cx, port.get(cx)).map_or(0, |port| port.offset() as usize);
+        Ok((Entry::Form(form), end))
+    };
+    expander.call(
+        |cx| {
+            let procedure: Procedure<'_> = cx.expect(READ_INTERACTION.get(cx))?;
+            let port = Input::expect(cx, port.get(cx))?;
+            Ok(cx.tail_call(procedure, &[port.name(), port.value()]))
+        },
+        |cx, _| read(cx),
+    )?
+}
+
+/// Whether a reader's complaints are only that the text ended too soon.
+fn is_cut_short(expander: &Expander, error: &Diagnostic, source: &Source) -> bool {
+    let is_end_of_file = |error: &Diagnostic, cx: Cx<'_>| {
+        let raised = error.raised.as_ref()?.0.downcast_ref::<Failure>()?.raised.as_ref()?;
+        cx.as_exception(raised.get(cx), Exn::ReadEof).map(drop)
+    };
+    [error].into_iter().chain(&error.others).all(|error| {
+        let span = expander.sources().place(error.primary.span);
+        error.is_cut_short
+            || span.source == source.id() && span.start as usize >= source.text().trim_end().len()
+            || expander.enter(|cx| is_end_of_file(error, cx)).is_some()
+    })
+}
