@@ -145,6 +145,7 @@ fn testing_finds_submodules_and_cases() {
                 -4
                 +3
             FAIL lib/bad.rkt
+                its `test` submodule failed
                 went-on
                 --------------------
                 FAILURE
@@ -154,9 +155,9 @@ fn testing_finds_submodules_and_cases() {
                 expected:   2
                 --------------------
             FAIL lib/exits.rkt
-                it ended with a status other than 0
+                its `test` submodule failed
             FAIL lib/suite.rkt
-                it ended with a status other than 0
+                its `test` submodule failed
             FAIL lib/typo.lam
                 error: nope: unbound identifier
                  --> typo.lam:1:1
@@ -251,31 +252,26 @@ fn a_built_program_needs_no_source_and_no_wb() {
         expect![[r#"
             $ wb build -S far src/main.rkt -o src/lib/sum.lam
             compiling
-            error: stamped: unbound identifier
-             --> src/main.rkt:6:20
-              |
-            6 |   (displayln (list (stamp) (current-command-line-arguments) total (twice 4) (read-line)))
-              |                    ^^^^^^^
-              |
-              = help: did you mean `stamp`?
-            [status 1]
+            error: `src/lib/sum.lam` is a source of the program
+            [status 2]
             $ wb build -S far src/main.rkt -o app; rm -r src far
             compiling
-            error: stamped: unbound identifier
-             --> src/main.rkt:6:20
-              |
-            6 |   (displayln (list (stamp) (current-command-line-arguments) total (twice 4) (read-line)))
-              |                    ^^^^^^^
-              |
-              = help: did you mean `stamp`?
             $ echo typed | env -i ./app run --help
-            env: './app': No such file or directory
-            [status 127]
+            (stamped #(run --help) 3 8 typed)
+            (2 1)
+            error: car: contract violation
+             --> far/kit/main.rkt:4:16
+              |
+            4 | (define (fail) (car '()))
+              |                ^^^^^^^^^
+              |
+              = expected: pair?
+                given: '()
+              = note: called from src/main.rkt:8:3
+            [status 1]
             $ printf x | dd of=app bs=1 seek=$(($(wc -c <app) - 99)) conv=notrunc status=none; ./app
-            sh: 2: cannot open app: No such file
-            dd: invalid number: '-99'
-            sh: 2: ./app: not found
-            [status 127]
+            error: this executable has been damaged
+            [status 1]
         "#]],
     );
 }

@@ -108,10 +108,16 @@ fn a_runaway_macro_and_a_huge_form_are_cut_short() {
             ("loop.rkt", &(rule("(m x)") + "(m 1)")),
             ("wide.rkt", &format!("{}(m ({}))", rule("'x"), "0 ".repeat(5000))),
         ],
-        "wb expand --step --max-macro-steps 20000 loop.rkt 2>/dev/null | tail -n 6
+        "wb expand --step --max-macro-steps 20000 loop.rkt 2>/dev/null | tail -n 6 | sed '$ s,^[0-9]*,N,'
          wb expand --step wide.rkt | grep -c …",
         expect![[r#"
-            $ wb expand --step --max-macro-steps 20000 loop.rkt 2>/dev/null | tail -n 6
+            $ wb expand --step --max-macro-steps 20000 loop.rkt 2>/dev/null | tail -n 6 | sed '$ s,^[0-9]*,N,'
+            10000. m at loop.rkt:3:1
+              rule    (m x)  at loop.rkt:2
+              before  (m 1)
+              after   (m 1)
+
+            N more steps are not shown.
             $ wb expand --step wide.rkt | grep -c …
             2
         "#]],

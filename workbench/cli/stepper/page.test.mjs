@@ -50,7 +50,7 @@ async function open(name, program) {
   writeFileSync(join(directory, name), program);
   spawnSync(wb, ["expand", "--no-cache", "--html", `${name}.html`, name], { cwd: directory });
   const url = pathToFileURL(join(directory, `${name}.html`)).href;
-  const page = await browser.newPage({ viewport: { width: 900, height: 330 } });
+  const page = await browser.newPage({ viewport: { width: 1040, height: 330 } });
   /** @type {string[]} */
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
