@@ -26,6 +26,7 @@ static TARGET: LazyLock<fn(&str)> = LazyLock::new(|| {
         "brag" => |text| reader::in_rust("brag", wb_lang_brag::reader::read_syntax, text),
         "gump" => |text| reader::in_rust("gump", wb_lang_gump::reader::read_syntax, text),
         "lambda" => |text| reader::in_rust("lambda", wb_lang_lambda::reader::read_syntax, text),
+        "minic" => |text| reader::in_rust("minic", wb_lang_minic::reader::read_syntax, text),
         "at-exp" => |text| reader::in_source("at-exp racket/base", text),
         "quotations" => |text| reader::in_source("quotations racket/base", text),
         other => panic!("there is no target called {other}"),

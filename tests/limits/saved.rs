@@ -5,11 +5,12 @@ use std::fs;
 use crate::shell::Shell;
 
 /// A program, and the one of its files that is saved in each way.
-const SAMPLES: [(&str, &str, &str); 7] = [
+const SAMPLES: [(&str, &str, &str); 8] = [
     ("racket", "derivative.rkt", "derivative.rkt"),
     ("stacker", "fibonacci.stk", "fibonacci.stk"),
     ("lambda", "church.lam", "church.lam"),
     ("ml", "queue.ml", "queue.ml"),
+    ("../tests/conformance/minic", "new-control-forms.c", "new-control-forms.c"),
     ("indented", "program.rkt", "program.rkt"),
     ("gump-lambda", "program.rkt", "support/grammar.rkt"),
     ("gump-lambda", "program.rkt", "support/scanner.gump"),

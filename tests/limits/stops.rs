@@ -116,6 +116,8 @@ fn a_shared_tree_is_refused_wherever_it_would_be_spelt_out() {
         ("expansion_size", "(+ x x)", "x"),
         ("expansion_size", "(x x)", "'x"),
         ("expansion_size", "#(x x)", "(quote-syntax x)"),
+        ("expansion_size", "(x x)", "`x"),
+        ("expansion_size", "(list x x)", "(match 1 [x 1])"),
         ("macro_steps", "(and x x)", "x"),
         ("macro_steps", "(begin x x)", "x"),
     ] {
@@ -151,6 +153,11 @@ fn no_handler_gets_past_a_limit() {
         ("heap", "(let grow ([x '()]) (grow (cons (datum->syntax #f (range 999)) x)))"),
         ("heap", "(make-vector 10000000000)"),
         ("heap", "(make-string 10000000000)"),
+        ("heap", "(bytes->list (make-bytes 9000000))"),
+        ("heap", "(bytes->string/latin-1 (make-bytes 9000000))"),
+        ("heap", "(apply append (make-list 9999 (range 9999)))"),
+        ("heap", r#"(string-replace (make-string 9999 #\a) "a" (make-string 9999))"#),
+        ("heap", r#"(regexp-replace* "a" (make-string 9999 #\a) (make-string 9999))"#),
         ("number_size", "(expt 7 (expt 10 10))"),
         ("number_size", "(arithmetic-shift 1 10000000000)"),
         ("number_size", "(let square ([x 3]) (square (* x x)))"),
@@ -197,7 +204,6 @@ fn scanners_and_parsers_keep_within_the_size_of_an_automaton() {
 fn compile_time_is_bounded_in_macros_readers_and_type_checkers() {
     let mut world = World::new(Limits { compile_time: BRIEFLY, ..Limits::DEFAULT });
     world.passes("compile_time", "(begin-for-syntax (let spin () (spin)))");
-    world.passes("compile_time", &doubling("(x x)", "`x"));
     world.passes("compile_time", &format!("'({})", "#e1e99999 ".repeat(5000)));
     let doubled: String = (0..8).map(|n| format!("let f{} x = f{n} (f{n} x)\n", n + 1)).collect();
     world.passes_text("compile_time", &format!("#lang ml\nlet f0 x = (x, x)\n{doubled}"));

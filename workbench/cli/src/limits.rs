@@ -23,7 +23,8 @@ macro_rules! options {
             }
 
             pub fn limits(self) -> Limits {
-                Limits { $($field: self.$field.map_or(Limits::DEFAULT.$field, Into::into)),* }
+                let usual = Limits::default();
+                Limits { $($field: self.$field.map_or(usual.$field, Into::into)),* }
             }
         }
     };

@@ -51,7 +51,7 @@ fn ask<T>(question: impl FnOnce(&Governor) -> T) -> Option<T> {
 
 /// The limits in force.
 pub fn current() -> Limits {
-    ask(|governor| governor.limits).unwrap_or_default()
+    ask(|governor| governor.limits).unwrap_or(Limits::DEFAULT)
 }
 
 /// Fails, within a few hundred calls, if work must end. It is cheap enough for any loop.

@@ -55,7 +55,7 @@ pub struct Shift {
 
 impl Default for Governor {
     fn default() -> Governor {
-        Governor::new(Limits::default(), || {})
+        Governor::new(Limits::DEFAULT, || {})
     }
 }
 

@@ -15,6 +15,8 @@ mod stop;
 
 use std::time::Duration;
 
+use rustix::process::{Resource, getrlimit};
+
 pub use current::{
     apart, check, checkpoint, current, held, hold, is_stopped, poll, release, shielded, stop,
     stoppable, stopped, waiting,
@@ -53,7 +55,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// What an engine has unless it is given others.
+    /// The usual limits.
     pub const DEFAULT: Limits = Limits {
         macro_steps: 1_000_000,
         expansion_size: 8_000_000,
@@ -71,7 +73,12 @@ impl Limits {
 }
 
 impl Default for Limits {
+    /// [`Limits::DEFAULT`], with less memory if the process has a cap on its address space. The
+    /// program then meets a limit before the system refuses, which would abort the process.
     fn default() -> Limits {
-        Limits::DEFAULT
+        let cap = getrlimit(Resource::As).current.and_then(|it| usize::try_from(it).ok());
+        let share = |usual: usize, parts| cap.map_or(usual, |cap| usual.min((cap / parts) >> 20 << 20));
+        let Limits { stack, heap, automaton_size, .. } = Limits::DEFAULT;
+        Limits { stack: share(stack, 5), heap: share(heap, 8), automaton_size: share(automaton_size, 8), ..Limits::DEFAULT }
     }
 }

@@ -12,7 +12,7 @@ mod scope;
 pub mod sexp;
 mod source;
 
-pub use deep::deep;
+pub use deep::{deep, walking};
 pub use diagnostic::{Blame, Details, Diagnostic, Label, Place, Report, Severity, closest_name};
 pub use object::{Bracket, Items, Kind, Memo, Property, PropertyValue, Syntax, Tail, items_held};
 pub use parse::{

@@ -28,8 +28,11 @@ pub fn raise(cx: Cx<'_>, diagnostic: Diagnostic) -> Error {
 /// As [`raise`], with more lines in the exception's message `before` and `after` its `in:` line.
 pub fn raise_with_fields(cx: Cx<'_>, diagnostic: Diagnostic, before: &str, after: &str) -> Error {
     if let Some(stop) = diagnostic.stop {
+        // With a trace already, each of the runs that this ends need not search for one.
+        let place = wb_runtime::Place { span: diagnostic.primary.span, procedure: None };
+        let trace = Vec::from_iter((!place.span.is_none()).then_some(place));
         shared(cx).raised.replace(Some((stop.to_string(), diagnostic)));
-        return stop.into();
+        return Failure { message: stop.to_string(), trace, raised: None }.into();
     }
     let original = diagnostic.raised.as_ref().map(|raised| &raised.0);
     if let Some(jump) = original.and_then(|it| it.downcast_ref::<RefCell<Option<Error>>>()?.take())

@@ -113,7 +113,7 @@ impl NativeMacro {
 
     fn run(&self, expander: &mut Expander, usage: &Syntax, introduced: ScopeSet) -> Result<Syntax> {
         wb_syntax::introducing(introduced, || {
-            wb_limits::stoppable(|| (self.rewrite)(expander, usage))?
+            wb_syntax::walking(usage, || (self.rewrite)(expander, usage))?
         })
     }
 }

@@ -252,6 +252,13 @@ impl Cx<'_> {
         Err(wb_limits::Stop::Heap(self.limits().heap).into())
     }
 
+    /// As [`Cx::reserve`], for a constructor that cannot fail. If so the engine has been
+    /// stopped, and an empty result will do.
+    #[inline]
+    pub(crate) fn refuses(self, count: usize, size: usize) -> bool {
+        count > SMALL_WORDS && self.reserve(count, size).is_err()
+    }
+
     /// Tells the collector of whatever has been [held](wb_limits::hold) since it was last told.
     #[inline]
     pub fn charge_held(self) {

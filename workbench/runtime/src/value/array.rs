@@ -166,6 +166,7 @@ impl<'v> Cx<'v> {
         len: usize,
         elements: impl IntoIterator<Item = T>,
     ) -> Array<'v, T> {
+        let len = if self.refuses(len, size_of::<T>()) { 0 } else { len };
         let object = self.core.heap.allocate_object(Header::new(T::KIND, len));
         let mut elements = elements.into_iter();
         // SAFETY: the object has room for `len` elements, and each is written.

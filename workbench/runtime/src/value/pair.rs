@@ -177,6 +177,10 @@ impl<'v> Cx<'v> {
         items: impl IntoIterator<Item = Value<'v>>,
         tail: Value<'v>,
     ) -> Value<'v> {
+        let items = items.into_iter();
+        if self.refuses(items.size_hint().0, 2 * size_of::<Word>()) {
+            return tail;
+        }
         let mut head = tail.word();
         let mut hole = &raw mut head;
         for item in items {

@@ -180,7 +180,11 @@ fn non_empty<'v>(cx: Cx<'v>, list: Value<'v>) -> Result<Pair<'v>> {
 
 fn append<'v>(cx: Cx<'v>, lists: &[Value<'v>]) -> Result<Value<'v>> {
     let Some((&tail, lists)) = lists.split_last() else { return Ok(Value::NULL) };
-    lists.iter().try_for_each(|&list| cx.expect::<List>(list).map(drop))?;
+    let mut length = 0;
+    for &list in lists {
+        length += cx.expect::<List>(list)?.len();
+        cx.reserve(length, 2 * size_of::<Value>())?;
+    }
     Ok(lists.iter().rfold(tail, |tail, list| cx.list_onto(list.items(), tail)))
 }
 

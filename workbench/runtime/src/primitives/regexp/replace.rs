@@ -68,6 +68,7 @@ fn replace<'v>(
         let mut result = head.clone();
         for (index, gap) in window.gaps(&matches).enumerate() {
             result.extend(&window.bytes[gap]);
+            cx.reserve(result.len(), 2)?;
             if let Some(found) = matches.get(index) {
                 fill(template, found, window.bytes, &mut result);
             }

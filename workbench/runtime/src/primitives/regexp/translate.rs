@@ -8,6 +8,8 @@
 
 use std::fmt::{self, Display, Write};
 
+use regex_syntax::hir::{Class, HirKind};
+use regex_syntax::utf8::Utf8Sequences;
 use wb_datum::regexp::{Anchor, Node, Set};
 
 const WORD: &str = "[0-9A-Za-z_]";
@@ -92,20 +94,38 @@ impl Display for Spelling<'_> {
                 let class =
                     |name| if name == "Cs" { r"\P{Any}".into() } else { format!(r"\p{{{name}}}") };
                 let classes: String = names.iter().copied().map(class).collect();
-                write!(f, "[{}{classes}]", if *negated { "^" } else { "" })
+                let class = format!("[{}{classes}]", if *negated { "^" } else { "" });
+                f.write_str(&if self.bytes { encodings(&class) } else { class })
             }
+            // The whole match has not ended, so there is nothing to match again.
+            (Node::Backreference { group: 0, .. }, _) => f.write_str("(?!)"),
             (Node::Backreference { group, folded }, _) => {
                 write!(f, r"(?{}:\k<{group}>)", if *folded { "i" } else { "" })
             }
             (Node::Conditional(nodes), _) => {
                 let [test, yes, no] = nodes.each_ref().map(part);
                 match test.node {
-                    Node::Backreference { group, .. } => write!(f, "(?({group}){yes}|{no})"),
+                    Node::Backreference { group: group @ 1.., .. } => write!(f, "(?({group}){yes}|{no})"),
                     _ => write!(f, "(?({test}){yes}|{no})"),
                 }
             }
         }
     }
+}
+
+/// A byte pattern for the UTF-8 of any one character in `class`.
+fn encodings(class: &str) -> String {
+    let ranges = match regex_syntax::parse(class).map(|it| it.into_kind()) {
+        Ok(HirKind::Class(Class::Unicode(class))) => class.ranges().to_vec(),
+        Ok(HirKind::Literal(only)) => return only.0.iter().map(|it| format!(r"\x{it:02X}")).collect(),
+        _ => return "(?!)".to_owned(),
+    };
+    let sequences = ranges.iter().flat_map(|range| Utf8Sequences::new(range.start(), range.end()));
+    let choices = sequences.map(|sequence| {
+        let bytes = sequence.as_slice().iter();
+        bytes.map(|it| format!(r"[\x{:02X}-\x{:02X}]", it.start, it.end)).collect()
+    });
+    format!("(?:{})", choices.collect::<Vec<String>>().join("|"))
 }
 
 impl Spelling<'_> {
