@@ -65,12 +65,12 @@ fn infinite_recursion() {
     check(
         "(define (down n) (+ 1 (down n)))\n(down 0)",
         expect![[r#"
-        error: recursion is too deep: unfinished calls fill the 1 GB stack
-        --> a.rkt:2:21
-        = note: called from a.rkt:2:23 in `down`
-        = help: `--max-stack` raises this limit, as `Limits::stack` does in Rust
-        [status 1]
-    "#]],
+            error: recursion is too deep: unfinished calls fill the 781 MB stack
+            --> a.rkt:2:21
+            = note: called from a.rkt:2:23 in `down`
+            = help: `--max-stack` raises this limit, as `Limits::stack` does in Rust
+            [status 1]
+        "#]],
     );
 }
 
@@ -79,11 +79,11 @@ fn endless_allocation() {
     check(
         "(let grow ([kept '()])\n(grow (cons (make-vector 1000) kept)))",
         expect![[r#"
-        error: out of memory: the data would exceed the 1 GB heap
-        --> a.rkt:3:26
-        = help: `--max-heap` raises this limit, as `Limits::heap` does in Rust
-        [status 1]
-    "#]],
+            error: out of memory: the data would exceed the 488 MB heap
+            --> a.rkt:3:26
+            = help: `--max-heap` raises this limit, as `Limits::heap` does in Rust
+            [status 1]
+        "#]],
     );
 }
 

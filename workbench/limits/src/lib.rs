@@ -77,8 +77,14 @@ impl Default for Limits {
     /// program then meets a limit before the system refuses, which would abort the process.
     fn default() -> Limits {
         let cap = getrlimit(Resource::As).current.and_then(|it| usize::try_from(it).ok());
-        let share = |usual: usize, parts| cap.map_or(usual, |cap| usual.min((cap / parts) >> 20 << 20));
+        let share =
+            |usual: usize, parts| cap.map_or(usual, |cap| usual.min((cap / parts) >> 20 << 20));
         let Limits { stack, heap, automaton_size, .. } = Limits::DEFAULT;
-        Limits { stack: share(stack, 5), heap: share(heap, 8), automaton_size: share(automaton_size, 8), ..Limits::DEFAULT }
+        Limits {
+            stack: share(stack, 5),
+            heap: share(heap, 8),
+            automaton_size: share(automaton_size, 8),
+            ..Limits::DEFAULT
+        }
     }
 }

@@ -81,7 +81,9 @@ impl Matcher {
         while let Some(found) = next {
             let Range { start, end } = found.whole();
             wb_limits::poll()?;
-            if matches.len() == matches.capacity() && 2 * size_of_val(&matches[..]) > wb_limits::current().heap {
+            if matches.len() == matches.capacity()
+                && 2 * size_of_val(&matches[..]) > wb_limits::current().heap
+            {
                 return Err(Stop::Heap(wb_limits::current().heap).into());
             }
             matches.push(found);

@@ -105,7 +105,9 @@ impl Display for Spelling<'_> {
             (Node::Conditional(nodes), _) => {
                 let [test, yes, no] = nodes.each_ref().map(part);
                 match test.node {
-                    Node::Backreference { group: group @ 1.., .. } => write!(f, "(?({group}){yes}|{no})"),
+                    Node::Backreference { group: group @ 1.., .. } => {
+                        write!(f, "(?({group}){yes}|{no})")
+                    }
                     _ => write!(f, "(?({test}){yes}|{no})"),
                 }
             }
@@ -117,7 +119,9 @@ impl Display for Spelling<'_> {
 fn encodings(class: &str) -> String {
     let ranges = match regex_syntax::parse(class).map(|it| it.into_kind()) {
         Ok(HirKind::Class(Class::Unicode(class))) => class.ranges().to_vec(),
-        Ok(HirKind::Literal(only)) => return only.0.iter().map(|it| format!(r"\x{it:02X}")).collect(),
+        Ok(HirKind::Literal(only)) => {
+            return only.0.iter().map(|it| format!(r"\x{it:02X}")).collect();
+        }
         _ => return "(?!)".to_owned(),
     };
     let sequences = ranges.iter().flat_map(|range| Utf8Sequences::new(range.start(), range.end()));
