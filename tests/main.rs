@@ -13,6 +13,7 @@ mod names;
 mod notations;
 mod properties;
 mod shell;
+mod tiers;
 
 use std::path::Path;
 

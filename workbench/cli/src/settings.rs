@@ -5,10 +5,11 @@ use std::path::{self, Path, PathBuf};
 use std::rc::Rc;
 use std::{env, io};
 
+use clap::builder::PossibleValuesParser;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command};
 use etcetera::BaseStrategy;
-use workbench::{Files, Grants, Options};
+use workbench::{Files, Grants, Jit, Options};
 
 use crate::host::CommandHost;
 use crate::limits::LimitOptions;
@@ -25,6 +26,9 @@ pub struct Settings {
     /// Neither read nor write compiled modules, which are kept in $WB_CACHE_DIR
     #[arg(long)]
     no_cache: bool,
+    /// When to compile to native code [default: $WB_JIT, or auto]
+    #[arg(long, value_name = "WHEN", value_parser = PossibleValuesParser::new(["off", "auto", "always"]))]
+    jit: Option<String>,
     #[command(flatten)]
     limits: LimitOptions,
 }
@@ -43,11 +47,13 @@ impl Settings {
             roots: [self.roots, later.roots].concat(),
             lang: later.lang.or(self.lang),
             no_cache: self.no_cache || later.no_cache,
+            jit: later.jit.or(self.jit),
             limits: self.limits.then(later.limits),
         }
     }
 
     pub fn options(&self, purpose: Purpose) -> Options {
+        let jit = self.jit.clone().or_else(|| variable("WB_JIT")?.into_string().ok());
         Options {
             host: Rc::new(CommandHost::default()),
             grants: Grants {
@@ -58,7 +64,13 @@ impl Settings {
             roots: self.all_roots(),
             language: self.lang.clone(),
             cache: if self.no_cache { None } else { cache_directory() },
-            stress_collector: variable("WB_GC_STRESS").is_some_and(|value| value != *"0"),
+            jit: match jit.as_deref() {
+                Some("off") => Jit::Off,
+                Some("always") => Jit::Always,
+                _ => Jit::Auto,
+            },
+            show_native: is_set("WB_SHOW_NATIVE").then_some(|graph| eprintln!("{graph}")),
+            stress_collector: is_set("WB_GC_STRESS"),
             ..Options::default()
         }
     }
@@ -95,6 +107,10 @@ impl Settings {
 fn cache_directory() -> Option<PathBuf> {
     let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("wb"));
     variable("WB_CACHE_DIR").map(PathBuf::from).or_else(usual)
+}
+
+fn is_set(name: &str) -> bool {
+    variable(name).is_some_and(|value| value != *"0")
 }
 
 /// An empty variable counts as unset.

@@ -36,6 +36,10 @@ pub struct Options {
     pub cache: Option<PathBuf>,
     /// What `current-command-line-arguments` holds.
     pub arguments: Vec<String>,
+    /// When code is compiled to native code.
+    pub jit: crate::Jit,
+    /// Is shown the optimiser's result for all that is compiled to native code.
+    pub show_native: Option<fn(&str)>,
     /// Collects garbage at nearly every step, to test the collector.
     pub stress_collector: bool,
 }
@@ -51,6 +55,8 @@ impl Default for Options {
             language: None,
             cache: None,
             arguments: Vec::new(),
+            jit: crate::Jit::default(),
+            show_native: None,
             stress_collector: false,
         }
     }

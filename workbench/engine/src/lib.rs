@@ -42,6 +42,7 @@ mod governed;
 pub mod image;
 mod language;
 mod loader;
+mod native;
 mod primitives;
 mod read;
 mod session;
@@ -54,6 +55,7 @@ pub use convert::{Arguments, Budget, FromValue, IntoValue, Procedure, Serde, Val
 pub use embed::{Exports, Printed};
 pub use engine::{Engine, Errors, Options, Program};
 pub use language::{Argument, IntoFunction, IntoMacro, Language, Module, PhraseEnd, View};
+pub use native::Jit;
 pub use session::{Session, Turn};
 pub use steps::{Excerpt, Expansion, MacroStep, Name, Selection};
 pub use wb_expander::{

@@ -11,12 +11,14 @@ use crate::code::Globals;
 use crate::define::Request;
 use crate::heap::Heap;
 use crate::machine::Stack;
-use crate::machine::trace::TailCall;
+use crate::machine::tier::Tier;
+use crate::machine::trace::TailCalls;
 use crate::value::{Brand, SymbolTable, Word};
 use crate::{Root, Value};
 
 /// Access to one machine for a stretch `'v` in which nothing is collected.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub struct Cx<'v> {
     pub(crate) core: &'v Core,
     brand: Brand<'v>,
@@ -28,9 +30,10 @@ pub(crate) struct Core {
     pub heap: Heap,
     pub stack: Stack,
     pub governor: Rc<Governor>,
+    pub tier: Tier,
     /// The innermost entry of the dynamic chain.
     pub entries: Entries,
-    pub last_tail_call: Cell<TailCall>,
+    pub tail_calls: TailCalls,
     pub globals: Globals,
     pub symbols: SymbolTable,
     /// Each [`Constant`](crate::Constant) that has been built, by its number.

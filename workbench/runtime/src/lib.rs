@@ -34,6 +34,7 @@ pub use define::{
 pub use error::{Error, Exn, Result};
 pub use heap::Root;
 pub use machine::Call;
+pub use machine::tier;
 pub use table::{Entry, Retention, Table};
 pub use value::{
     Array, Boxed, Bytes, Callable, Element, FlVector, FxVector, Handle, Instance, Items, Keyword,

@@ -16,7 +16,7 @@ use crate::context::Core;
 use crate::define::Request;
 use crate::error::Fault;
 use crate::machine::Runs;
-use crate::{Arity, Call, Cx, Error, Result, Root, Slot, Step, Value};
+use crate::{Arity, Call, Cx, Error, Result, Root, Slot, Step, Value, tier};
 
 /// A heap and an interpreter.
 pub struct Vm {
@@ -170,6 +170,11 @@ impl Vm {
     /// on time, and those within primitives, to apply.
     pub fn governor(&self) -> &Rc<Governor> {
         &self.core.governor
+    }
+
+    /// Has `compiler` make native code of what is hot. Call this before any code runs.
+    pub fn set_compiler(&mut self, compiler: Box<dyn tier::Compiler>, policy: tier::Policy) {
+        self.core.tier = tier::Tier::new(compiler, policy);
     }
 
     /// Makes the collector run at nearly every safe point, to bring its faults to light.

@@ -70,6 +70,7 @@ impl Core {
         if options.stress_collector {
             vm.stress_collector();
         }
+        crate::native::install(&mut vm, &options);
         vm.enter(|cx| {
             cx.install_host(watcher.clone());
             bridge::install(cx, Rc::clone(&sources), directory.clone());

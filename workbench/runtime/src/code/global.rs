@@ -5,6 +5,7 @@ use std::rc::{Rc, Weak};
 
 use wb_datum::Symbol;
 
+use crate::tier::Assumption;
 use crate::value::Word;
 use crate::value::layout::marker;
 use crate::{Cx, Value};
@@ -23,14 +24,28 @@ impl Slot {
 }
 
 /// A variable. Bytecode holds its address, which never changes.
-pub(crate) struct Global {
+pub struct Global {
     owner: OnceCell<Weak<()>>,
     /// Its value, or a marker while it has none.
-    pub word: Cell<Word>,
-    pub name: Cell<Option<Symbol>>,
+    pub(crate) word: Cell<Word>,
+    pub(crate) name: Cell<Option<Symbol>>,
     /// Whether it belongs to a namespace of `eval`, as its errors say.
-    pub is_top_level: Cell<bool>,
-    pub slot: Slot,
+    pub(crate) is_top_level: Cell<bool>,
+    /// That it keeps the first value that it was given.
+    pub(crate) constancy: Assumption,
+    pub(crate) slot: Slot,
+}
+
+impl Global {
+    /// Gives it a value, or a marker.
+    #[inline]
+    pub(crate) fn set(&self, cx: Cx<'_>, value: Value<'_>) {
+        if !marker::is_marker(self.word.get()) {
+            self.constancy.refute(cx);
+        }
+        // SAFETY: a full collection traces every global, and this one is never freed.
+        unsafe { cx.core.heap.write(self.word.as_ptr(), value.word()) }
+    }
 }
 
 #[derive(Default)]
@@ -63,6 +78,7 @@ impl<'v> Cx<'v> {
                 word: Cell::new(marker::UNDEFINED),
                 name: Cell::new(None),
                 is_top_level: Cell::new(false),
+                constancy: Assumption::default(),
                 slot: Slot(index as u32),
             });
             globals.chunks.borrow_mut().push(chunk.collect());
@@ -84,7 +100,7 @@ impl<'v> Cx<'v> {
 
     /// Makes the next read of `slot` stop with [`Outcome::Initialise`](crate::Outcome).
     pub fn make_lazy(self, slot: Slot) {
-        self.global(slot).word.set(marker::LAZY);
+        self.global(slot).set(self, Value::marker(marker::LAZY));
     }
 
     /// Whether `slot` is lazy and has not been read.
@@ -94,7 +110,7 @@ impl<'v> Cx<'v> {
 
     /// Takes away the value of `slot`.
     pub fn undefine(self, slot: Slot) {
-        self.global(slot).word.set(marker::UNDEFINED);
+        self.global(slot).set(self, Value::marker(marker::UNDEFINED));
     }
 
     /// The value of `slot`, if it has one.
@@ -106,8 +122,7 @@ impl<'v> Cx<'v> {
 
     /// Gives `slot` a value.
     pub fn define(self, slot: Slot, value: Value<'v>) {
-        // SAFETY: a full collection traces every global.
-        unsafe { self.core.heap.write(self.global(slot).word.as_ptr(), value.word()) }
+        self.global(slot).set(self, value);
     }
 
     pub(crate) fn global(self, slot: Slot) -> &'v Global {

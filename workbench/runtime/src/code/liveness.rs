@@ -1,133 +1,81 @@
 //! Which registers may still be read, at each instruction.
 //!
 //! The collector clears the others, so that a variable which is no longer needed, such as the
-//! head of a stream, keeps nothing alive. Registers past the first 64 are never cleared.
+//! head of a stream, keeps nothing alive. Native code keeps only these.
 
-use super::{ARGUMENTS, Binary, Branch, CLOSURE, Early, Op, Reg, Source, Unary, Update};
+use std::ops::Range;
 
-/// A bit for each of the first 64 registers.
-pub(crate) type Registers = u64;
+use super::{CLOSURE, Op, Reg, Sharing};
 
-fn one(register: Reg) -> Registers {
-    1_u64.checked_shl(register).unwrap_or(0)
+/// A set of registers for each of some instructions.
+pub struct Liveness {
+    first: usize,
+    /// The words in each set.
+    width: usize,
+    bits: Vec<u64>,
 }
 
-fn run(first: Reg, count: u32) -> Registers {
-    one(first.saturating_add(count)).wrapping_sub(one(first))
-}
-
-/// The live registers before each of `ops`.
-pub(super) fn analyse(ops: &[Op]) -> Box<[Registers]> {
-    /// More than the nesting of loops in any likely program.
-    const MOST_PASSES: usize = 16;
-    let mut live = vec![0; ops.len()];
-    for _ in 0..MOST_PASSES {
-        let mut changed = false;
-        for (at, mut op) in ops.iter().copied().enumerate().rev() {
-            let next = if op.falls_through() { live[at + 1] } else { 0 };
-            let target = op
-                .offset_mut()
-                .map_or(0, |&mut by| live[(at + 1).wrapping_add_signed(by as isize)]);
-            let (reads, writes) = effects(op);
-            let before = (next | target) & !writes | reads | run(0, CLOSURE + 1);
-            changed |= std::mem::replace(&mut live[at], before) != before;
-        }
-        if !changed {
-            return live.into();
-        }
+impl Liveness {
+    /// Which of the first `size` registers are live in `range`, which no jump leaves. `None`
+    /// if loops are nested too deeply to tell in linear time.
+    pub fn of_registers(ops: &[Op], range: Range<usize>, size: usize) -> Option<Liveness> {
+        Liveness::solve(ops, range, size, |op, read| {
+            (0..=CLOSURE).for_each(&mut *read);
+            op.for_each_read(read);
+        })
     }
-    vec![Registers::MAX; ops.len()].into()
-}
 
-fn arguments(early: Early, base: Reg, count: u32) -> Registers {
-    match early.0 {
-        [0, _] => run(base + ARGUMENTS, count),
-        [a, b] => {
-            one(a.into()) | one(b.into()) | run(base + ARGUMENTS + 2, count.saturating_sub(2))
+    /// The same, for the registers that hold the private box of a variable.
+    pub fn of_private_cells(ops: &[Op], range: Range<usize>, size: usize) -> Option<Liveness> {
+        Liveness::solve(ops, range, size, |op, read| match op {
+            Op::Load(Sharing::Private, it) => read(it.src),
+            Op::Store(Sharing::Private, it) => read(it.dst),
+            _ => {}
+        })
+    }
+
+    fn solve(
+        ops: &[Op],
+        range: Range<usize>,
+        size: usize,
+        reads: impl Fn(&Op, &mut dyn FnMut(Reg)),
+    ) -> Option<Liveness> {
+        const MOST_PASSES: usize = 16;
+        let width = size.div_ceil(64);
+        let mut live = Liveness { first: range.start, width, bits: vec![0; range.len() * width] };
+        let mut set = vec![0; width];
+        for _ in 0..MOST_PASSES {
+            let (mut changed, mut loops) = (false, false);
+            for (at, op) in range.clone().zip(&ops[range.clone()]).rev() {
+                set.fill(0);
+                for next in op.falls_through().then_some(at + 1).into_iter().chain(op.target(at)) {
+                    set.iter_mut().zip(live.before(next)).for_each(|(word, more)| *word |= more);
+                    loops |= next <= at;
+                }
+                op.writes().for_each(|register| put(&mut set, register, false));
+                reads(op, &mut |register| put(&mut set, register, true));
+                changed |= live.before(at) != set;
+                live.bits[(at - live.first) * width..][..width].copy_from_slice(&set);
+            }
+            if !(changed && loops) {
+                return Some(live);
+            }
         }
+        None
+    }
+
+    pub(super) fn before(&self, at: usize) -> &[u64] {
+        &self.bits[(at - self.first) * self.width..][..self.width]
+    }
+
+    /// Whether `register` may be read from the instruction `at` on.
+    pub fn is_live(&self, at: usize, register: Reg) -> bool {
+        self.before(at)[register as usize / 64] >> (register % 64) & 1 != 0
     }
 }
 
-/// The registers that an instruction reads, and those that it writes.
-fn effects(op: Op) -> (Registers, Registers) {
-    match op {
-        Op::Jump(_) | Op::Loop(_) | Op::PopMarks | Op::Stub(_) => (0, 0),
-        Op::Immediate(dst, _)
-        | Op::Constant(dst, _)
-        | Op::Captured(dst, _)
-        | Op::Global(dst, _) => (0, one(dst)),
-        Op::Define(src, _)
-        | Op::SetGlobal(src, _)
-        | Op::Return(src)
-        | Op::CheckInitialised { src, .. } => (one(src), 0),
-        Op::Move(Unary { dst, src })
-        | Op::MakeCell(Unary { dst, src })
-        | Op::Load(Unary { dst, src })
-        | Op::Pack(Unary { dst, src })
-        | Op::Car(Unary { dst, src })
-        | Op::Cdr(Unary { dst, src })
-        | Op::Unbox(Unary { dst, src })
-        | Op::VectorLength(Unary { dst, src })
-        | Op::AddFixnum(_, Binary { dst, a: src, .. })
-        | Op::SubtractFixnum(_, Binary { dst, a: src, .. }) => (one(src), one(dst)),
-        Op::Add(_, it)
-        | Op::Subtract(_, it)
-        | Op::Multiply(_, it)
-        | Op::Divide(_, it)
-        | Op::Min(_, it)
-        | Op::Max(_, it)
-        | Op::Quotient(it)
-        | Op::Remainder(it)
-        | Op::Modulo(it)
-        | Op::And(it)
-        | Op::Or(it)
-        | Op::Xor(it)
-        | Op::Shift(it)
-        | Op::Cons(it)
-        | Op::VectorRef(it)
-        | Op::StringRef(it)
-        | Op::BytesRef(it)
-        | Op::FlVectorRef(it) => (one(it.a) | one(it.b), one(it.dst)),
-        Op::Store(Unary { dst: a, src: b })
-        | Op::Patch(Binary { dst: a, b, .. })
-        | Op::IfSame(_, Branch { a, b, .. })
-        | Op::IfLess(_, Branch { a, b, .. })
-        | Op::IfEqual(_, Branch { a, b, .. })
-        | Op::IfGreater(_, Branch { a, b, .. })
-        | Op::SetMark(a, b)
-        | Op::PushMark(a, b)
-        | Op::AddMark(a, b) => (one(a) | one(b), 0),
-        Op::IfWord(_, it)
-        | Op::IfTag(_, it)
-        | Op::IfKind(_, it)
-        | Op::IfLessFixnum(_, it)
-        | Op::IfEqualFixnum(_, it)
-        | Op::IfGreaterFixnum(_, it) => (one(it.a), 0),
-        Op::VectorSet(Update { array, index, value })
-        | Op::FlVectorSet(Update { array, index, value }) => {
-            (one(array) | one(index) | one(value), 0)
-        }
-        Op::Closure(dst, code) => {
-            // SAFETY: the unit that owns these instructions owns that code too.
-            let reads = unsafe { &(*code).captures }.iter().map(|source| match *source {
-                Source::Register(register) => one(register),
-                Source::Captured(_) => 0,
-            });
-            (reads.fold(0, |all, read| all | read), one(dst))
-        }
-        Op::Call { early, base, count, callee, .. }
-        | Op::TailCall { early, base, count, callee } => {
-            (arguments(early, base, count) | one(callee), one(base))
-        }
-        Op::CallGlobal { flags, early, base, .. }
-        | Op::CallPrimitive { flags, early, base, .. } => {
-            (arguments(early, base, flags.count()), one(base))
-        }
-        Op::TailCallGlobal { count, early, base, .. }
-        | Op::TailCallPrimitive { count, early, base, .. } => {
-            (arguments(early, base, count.into()), 0)
-        }
-        Op::ReturnValues { first, count } => (run(first, count), 0),
-        Op::Receive { first, count, src, .. } => (one(src), run(first, count)),
+fn put(set: &mut [u64], register: Reg, member: bool) {
+    if let Some(word) = set.get_mut(register as usize / 64) {
+        *word = *word & !(1 << (register % 64)) | u64::from(member) << (register % 64);
     }
 }

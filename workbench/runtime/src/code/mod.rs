@@ -6,19 +6,23 @@
 mod global;
 mod liveness;
 mod op;
+mod operands;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 use wb_datum::{Span, Symbol};
-use wb_ir::{Id, Local, Node, Unit};
+use wb_ir::{External, Id, Local, Node, Unit};
 
-pub use global::Slot;
-pub(crate) use global::{Global, Globals};
-pub(crate) use op::*;
+pub(crate) use global::Globals;
+pub use global::{Global, Slot};
+pub use liveness::Liveness;
+pub use op::*;
+pub use operands::{Call, Callee, Operand};
 
 use crate::compiler::Analysis;
+use crate::tier::Tiering;
 use crate::value::Word;
 use crate::value::layout::{Kind, address, tag};
 use crate::{Arity, Cx, Handle, Native, Primitive, Root, Step, Value};
@@ -53,27 +57,32 @@ impl Native for Loaded {
 }
 
 /// A `lambda`, or the top-level forms of a unit.
-pub(crate) struct Code {
+pub struct Code {
     /// The number of arguments with which a call may jump straight to `entry`, if any.
-    pub direct_count: Cell<u32>,
-    pub entry: Cell<*const Op>,
+    pub(crate) direct_count: Cell<u32>,
+    pub(crate) entry: Cell<*const Op>,
     /// Whether it has no place in the user's program.
-    pub is_library: bool,
-    pub name: Option<Symbol>,
-    pub arities: SmallVec<[Arity; 1]>,
+    pub(crate) is_library: bool,
+    pub(crate) name: Option<Symbol>,
+    pub(crate) arities: SmallVec<[Arity; 1]>,
     /// The `lambda`, and the variable through which it refers to itself.
-    pub lambda: Option<(Id<Node>, Option<Id<Local>>)>,
+    pub(crate) lambda: Option<(Id<Node>, Option<Id<Local>>)>,
+    /// The module-level variable that the `lambda` defines.
+    pub(crate) defines: Option<Id<External>>,
     /// Where the enclosing procedure keeps each variable that this one captures.
-    pub captures: Box<[Source]>,
-    pub compiled: OnceCell<Bytecode>,
+    pub(crate) captures: Box<[Source]>,
+    pub(crate) compiled: OnceCell<Bytecode>,
     /// Worked out when a collection first finds this code running.
-    pub liveness: OnceCell<Box<[liveness::Registers]>>,
+    pub(crate) liveness: OnceCell<Option<Liveness>>,
+    pub(crate) tiering: Tiering,
 }
 
 /// Where a frame can find a variable.
 #[derive(Clone, Copy)]
-pub(crate) enum Source {
+pub enum Source {
+    /// In a register.
     Register(Reg),
+    /// In its closure, at this index.
     Captured(u32),
 }
 
@@ -86,6 +95,15 @@ pub(crate) struct Bytecode {
     pub frame_size: usize,
     /// Keeps alive the literals that `ops` point to.
     pub _constants: Vec<Root>,
+}
+
+impl Bytecode {
+    /// The positions of the clause or the top-level form that an instruction is in.
+    pub fn extent(&self, at: usize) -> std::ops::Range<usize> {
+        let next = self.entries.partition_point(|&start| start as usize <= at);
+        let end = self.entries.get(next).map_or(self.ops.len(), |&start| start as usize);
+        self.entries[next - 1] as usize..end
+    }
 }
 
 /// What an instruction was compiled from.
@@ -105,30 +123,45 @@ impl Default for Code {
             name: None,
             arities: SmallVec::new(),
             lambda: None,
+            defines: None,
             captures: Box::default(),
             compiled: OnceCell::new(),
             liveness: OnceCell::new(),
+            tiering: Tiering::default(),
         }
     }
 }
 
 impl Code {
     /// The bytecode of code that is running, or has run.
-    pub fn bytecode(&self) -> &Bytecode {
+    pub(crate) fn bytecode(&self) -> &Bytecode {
         self.compiled.get().expect("code is compiled before it runs")
     }
 
     /// The site of one of this code's instructions.
-    pub fn site(&self, op: *const Op) -> Site {
+    pub(crate) fn site(&self, op: *const Op) -> Site {
         self.bytecode().sites[self.position(op)]
     }
 
-    /// The registers that may be read from one of this code's instructions on.
-    pub fn live_before(&self, op: *const Op) -> liveness::Registers {
-        self.liveness.get_or_init(|| liveness::analyse(&self.bytecode().ops))[self.position(op)]
+    /// Which of the first 64 registers may be read from one of this code's instructions on.
+    pub(crate) fn live_before(&self, op: *const Op) -> u64 {
+        let ops = &self.bytecode().ops;
+        let liveness = self.liveness.get_or_init(|| Liveness::of_registers(ops, 0..ops.len(), 64));
+        liveness.as_ref().map_or(u64::MAX, |it| it.before(self.position(op))[0])
     }
 
-    fn position(&self, op: *const Op) -> usize {
+    /// Where the enclosing procedure keeps each variable that this one captures.
+    pub fn captures(&self) -> &[Source] {
+        &self.captures
+    }
+
+    /// The first clause that takes `count` arguments.
+    #[inline]
+    pub fn clause_for(&self, count: usize) -> Option<usize> {
+        self.arities.iter().position(|arity| arity.includes(count))
+    }
+
+    pub(crate) fn position(&self, op: *const Op) -> usize {
         (op as usize - self.bytecode().ops.as_ptr() as usize) / size_of::<Op>()
     }
 }

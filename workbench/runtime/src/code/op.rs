@@ -4,6 +4,8 @@
 //! is an index into it. Registers are handed out like a stack, so at a call every live one
 //! is below `base`, where the callee's frame starts and where its result is left.
 
+#![allow(missing_docs, reason = "most instructions are named for a primitive")]
+
 use wb_datum::Symbol;
 
 use super::{Code, Global};
@@ -32,9 +34,9 @@ pub enum Op {
     SetGlobal(Reg, *const Global),
 
     // A variable that is assigned, or used before it is initialised, lives in a box.
-    MakeCell(Unary),
-    Load(Unary),
-    Store(Unary),
+    MakeCell(Sharing, Unary),
+    Load(Sharing, Unary),
+    Store(Sharing, Unary),
     CheckInitialised {
         assigning: bool,
         src: Reg,
@@ -185,6 +187,13 @@ pub struct Branch {
     pub offset: i32,
 }
 
+/// Whether a closure captures a variable's box. If none does, only its own frame uses it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sharing {
+    Private,
+    Shared,
+}
+
 /// The numbers that an instruction takes. Or-ed with a fixnum, `Flonums` spoils its tag.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(u8)]
@@ -296,12 +305,12 @@ static STUBS: Stubs = Stubs([
 impl Stub {
     /// The return address that leads to this stub.
     #[inline]
-    pub fn address(self) -> *const Op {
+    pub(crate) fn address(self) -> *const Op {
         STUBS.0[self as usize].as_ptr().wrapping_add(1)
     }
 
     /// A return address for the watermark, behind which a callee finds these flags.
-    pub fn watermark(flags: Flags) -> *const Op {
+    pub(crate) fn watermark(flags: Flags) -> *const Op {
         STUBS.0[Stub::Watermark as usize + (flags.0 & 3) as usize].as_ptr().wrapping_add(1)
     }
 }
@@ -312,7 +321,7 @@ impl Op {
     /// # Safety
     /// `address` must be a return address.
     #[inline(always)]
-    pub unsafe fn call_before(address: *const Op) -> (Flags, Reg) {
+    pub(crate) unsafe fn call_before(address: *const Op) -> (Flags, Reg) {
         // SAFETY: a return address follows a call. The three kinds keep these fields at the
         // same offsets, so this is two loads.
         unsafe {

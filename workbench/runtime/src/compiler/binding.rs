@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use smallvec::SmallVec;
-use wb_ir::{Binding, Clause, Expr, Id, Local, Node, Run};
+use wb_ir::{Binding, Clause, Expr, External, Id, Local, Node, Run};
 
 use super::captures::groups;
 use super::{Compiler, Dest, Home, Label, To, procedure_name, sole_procedure};
 use crate::Arity;
-use crate::code::{Binary, Code, Op, Reg, Source, Unary};
+use crate::code::{Binary, Code, Link, Op, Reg, Source, Unary};
 use crate::value::layout::marker;
 
 impl Compiler<'_, '_> {
@@ -78,10 +78,13 @@ impl Compiler<'_, '_> {
     fn bind_value(&mut self, local: Id<Local>, register: Reg) {
         if let Home::Register(cell) = self.variable(local).home {
             assert!(self.is_boxed(local), "a variable is bound once");
-            return self.code.emit(Op::Store(Unary { dst: cell, src: register }));
+            return self
+                .code
+                .emit(Op::Store(self.sharing(local), Unary { dst: cell, src: register }));
         }
         if self.is_boxed(local) {
-            self.code.emit(Op::MakeCell(Unary { dst: register, src: register }));
+            self.code
+                .emit(Op::MakeCell(self.sharing(local), Unary { dst: register, src: register }));
         }
         self.bind(local, Home::Register(register));
     }
@@ -100,7 +103,7 @@ impl Compiler<'_, '_> {
         }
         for (register, local, lambda) in members.clone() {
             let own_name = Some(local).filter(|&local| !self.is_boxed(local));
-            self.closure(lambda, own_name, register);
+            self.closure(lambda, own_name, None, register);
             if own_name.is_none() {
                 self.bind_value(local, register);
             }
@@ -121,7 +124,23 @@ impl Compiler<'_, '_> {
         captures.map(|&local| self.source(local)).collect()
     }
 
-    pub(super) fn closure(&mut self, lambda: Id<Node>, own_name: Option<Id<Local>>, dst: Reg) {
+    /// Makes the procedure that a module-level definition names, in a new register.
+    pub(super) fn defined_procedure(&mut self, lambda: Id<Node>, name: Id<External>) -> Reg {
+        // `eval` may define a name again, and then the old procedure calls the new one.
+        let is_fixed = matches!(self.loaded.links[name.index()], Link::Slot(slot)
+            if !self.cx.global(slot).is_top_level.get());
+        let dst = self.allocate(1);
+        self.closure(lambda, None, is_fixed.then_some(name), dst);
+        dst
+    }
+
+    pub(super) fn closure(
+        &mut self,
+        lambda: Id<Node>,
+        own_name: Option<Id<Local>>,
+        defines: Option<Id<External>>,
+        dst: Reg,
+    ) {
         let Node { expr: Expr::Lambda(name, clauses), span } = self.unit.nodes[lambda] else {
             unreachable!("only a lambda makes a closure")
         };
@@ -134,6 +153,7 @@ impl Compiler<'_, '_> {
             name,
             arities: self.unit.clauses[clauses].iter().map(arity).collect(),
             lambda: Some((lambda, own_name)),
+            defines,
             captures: self.sources(lambda).into(),
             ..Code::default()
         });

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use wb_ir::{Expr, Id, Node};
 
-use super::{Compiler, Dest, Home, Label, To, named_let};
+use super::{Compiler, Dest, Home, Label, Name, To, named_let};
 use crate::Primitive;
 use crate::code::{ARGUMENTS, CLOSURE, Early, Flags, Link, Op, Reg, Unary};
 
@@ -19,9 +19,7 @@ impl Compiler<'_, '_> {
                 if let Home::Label(label, first) = self.variable(local).home {
                     return self.jump_with(label, first, args);
                 }
-                if let (To::Caller, Some((own_name, arity, start))) = (dest.to, self.own_loop)
-                    && (local, args.len()) == (own_name, arity)
-                {
+                if let Some(start) = self.own_start(Name::Local(local), args, dest) {
                     return self.jump_with(start, ARGUMENTS, args);
                 }
             }
@@ -34,6 +32,10 @@ impl Compiler<'_, '_> {
                     return;
                 }
                 (Link::Slot(_), Some(count)) if !self.may_be_assigned(external) => {
+                    let name = Name::External(self.unit.externals[external]);
+                    if let Some(start) = self.own_start(name, args, dest) {
+                        return self.jump_with(start, ARGUMENTS, args);
+                    }
                     let (callee, (base, early)) =
                         (self.variable_of(external), self.arguments(args));
                     let call = |flags: Flags| Op::CallGlobal {
@@ -68,6 +70,12 @@ impl Compiler<'_, '_> {
         let (_, early) = self.arguments(args);
         let call = |flags| Op::Call { flags, early, base, count, callee };
         self.finish_call(base, dest, call, Op::TailCall { early, base, count, callee });
+    }
+
+    /// Where the procedure starts, if this is a tail call to itself.
+    fn own_start(&self, callee: Name, args: &[Id<Node>], dest: Dest) -> Option<Label> {
+        let (name, arity, start) = self.own_loop?;
+        (dest.to == To::Caller && (name, arity) == (callee, args.len())).then_some(start)
     }
 
     /// Whether this unit assigns a variable, so that a call must read it before its arguments.

@@ -110,6 +110,7 @@ impl Search<'_> {
             return;
         }
         variable.used_early |= variable.pending;
+        variable.is_captured |= (variable.captured_to as usize) < self.open.len();
         for captures in &mut self.open[variable.captured_to as usize..] {
             captures.push(local);
         }

@@ -4,7 +4,7 @@ use wb_datum::{Atom, Part};
 use wb_ir::{Expr, External, Id, Local, Node, Run};
 
 use super::{Compiler, Dest, Home, To, deep};
-use crate::code::{Branch, Early, Global, Link, Op, Reg, Source, Unary};
+use crate::code::{Branch, Early, Global, Link, Op, Reg, Sharing, Source, Unary};
 use crate::value::layout::is_pointer;
 use crate::{Value, primitives};
 
@@ -37,7 +37,12 @@ impl<'v> Compiler<'_, 'v> {
                 self.constant(Value::VOID, dest);
             }
             Expr::Define(externals, value) => {
-                let first = self.receive(value, externals.len(), true);
+                let first = match (externals.ids().next(), unit.nodes[value].expr) {
+                    (Some(external), Expr::Lambda(..)) if externals.len() == 1 => {
+                        self.defined_procedure(value, external)
+                    }
+                    _ => self.receive(value, externals.len(), true),
+                };
                 for (src, external) in (first..).zip(externals.ids()) {
                     self.code.emit(Op::Define(src, self.variable_of(external)));
                 }
@@ -50,7 +55,7 @@ impl<'v> Compiler<'_, 'v> {
                 self.expression(*last, dest);
             }
             Expr::Begin0(operands) => self.begin0(&unit.operands[operands], dest),
-            Expr::Lambda(..) => self.produce(dest, |this, dst| this.closure(node, None, dst)),
+            Expr::Lambda(..) => self.produce(dest, |this, dst| this.closure(node, None, None, dst)),
             Expr::Let(bindings, body) => self.let_values(bindings, body, dest),
             Expr::LetRec(bindings, body) => self.letrec_values(bindings, body, dest),
             Expr::Call(operands) => self.call(&unit.operands[operands], dest),
@@ -166,6 +171,11 @@ impl<'v> Compiler<'_, 'v> {
         self.unit.locals[local].assigned || self.variable(local).used_early
     }
 
+    pub(super) fn sharing(&self, local: Id<Local>) -> Sharing {
+        let variable = self.variable(local);
+        if variable.is_captured || variable.used_early { Sharing::Shared } else { Sharing::Private }
+    }
+
     /// Where to find a variable, or its box.
     pub(super) fn source(&self, local: Id<Local>) -> Source {
         match self.variable(local).home {
@@ -191,7 +201,7 @@ impl<'v> Compiler<'_, 'v> {
         let mut src = self.fetch(local, dst);
         if self.is_boxed(local) {
             self.check_initialised(local, src, false);
-            self.code.emit(Op::Load(Unary { dst, src }));
+            self.code.emit(Op::Load(self.sharing(local), Unary { dst, src }));
             src = dst;
         }
         self.deliver(src, dest);
@@ -202,7 +212,7 @@ impl<'v> Compiler<'_, 'v> {
         let spare = self.scratch();
         let dst = self.fetch(local, spare);
         self.check_initialised(local, dst, true);
-        self.code.emit(Op::Store(Unary { dst, src }));
+        self.code.emit(Op::Store(self.sharing(local), Unary { dst, src }));
     }
 
     fn check_initialised(&mut self, local: Id<Local>, src: Reg, assigning: bool) {

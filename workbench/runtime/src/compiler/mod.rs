@@ -41,6 +41,7 @@ struct Variable {
     jumps: Option<(u32, u32)>,
     /// How many procedures enclose the innermost one that is known to have it.
     captured_to: u32,
+    is_captured: bool,
     /// Whether its `letrec` has yet to initialise it, and whether it was used meanwhile.
     pending: bool,
     used_early: bool,
@@ -56,6 +57,13 @@ enum Home {
     Captured(u32),
     /// Code to jump to, with its arguments in consecutive registers.
     Label(Label, Reg),
+}
+
+/// A variable of either kind.
+#[derive(Clone, Copy, PartialEq)]
+enum Name {
+    Local(Id<Local>),
+    External(External),
 }
 
 /// Where the result of an expression goes.
@@ -102,7 +110,7 @@ struct Compiler<'a, 'v> {
     /// The variables that have a home, in the order of their binding.
     in_scope: Vec<Id<Local>>,
     /// The variable by which a procedure of one clause calls itself, its arity and its start.
-    own_loop: Option<(Id<Local>, usize, Label)>,
+    own_loop: Option<(Name, usize, Label)>,
     /// The first literal that could not be built.
     error: Option<Error>,
 }
@@ -129,7 +137,7 @@ pub(crate) fn bytecode<'v>(cx: Cx<'v>, closure: Closure<'v>) -> Result<&'v Bytec
         error: None,
     };
     let entries = match code.lambda {
-        Some((lambda, own_name)) => compiler.procedure(lambda, own_name),
+        Some((lambda, own_name)) => compiler.procedure(lambda, own_name, code.defines),
         None => compiler.forms(),
     };
     let captures = code.lambda.map_or(0, |(lambda, _)| compiler.analysis.captures[&lambda].len());
@@ -138,6 +146,7 @@ pub(crate) fn bytecode<'v>(cx: Cx<'v>, closure: Closure<'v>) -> Result<&'v Bytec
     let frame_size = compiler.frame_size as usize;
     cx.core.stack.allow_frame(cx, frame_size);
     let bytecode = code.compiled.get_or_init(|| compiler.code.finish(entries, frame_size));
+    code.tiering.cool(cx);
     if let Some(arity) = code.arities.first().filter(|arity| arity.max.is_some()) {
         code.entry.set(bytecode.ops.as_ptr());
         code.direct_count.set(arity.min);
@@ -174,7 +183,12 @@ impl Compiler<'_, '_> {
         unit.forms.iter().map(compile).collect()
     }
 
-    fn procedure(&mut self, lambda: Id<Node>, own_name: Option<Id<Local>>) -> SmallVec<[u32; 2]> {
+    fn procedure(
+        &mut self,
+        lambda: Id<Node>,
+        own_name: Option<Id<Local>>,
+        defines: Option<Id<External>>,
+    ) -> SmallVec<[u32; 2]> {
         if !self.analysis.captures.contains_key(&lambda) {
             self.analyse(lambda);
         }
@@ -185,10 +199,12 @@ impl Compiler<'_, '_> {
             self.bind(local, Home::Register(CLOSURE));
         }
         let clauses = &self.unit.clauses[clauses_of(self.unit, lambda).expect("a lambda")];
+        let defines = defines.map(|external| Name::External(self.unit.externals[external]));
+        let own_name = own_name.map(Name::Local).or(defines);
         let entries = clauses.iter().map(|&clause| {
             let (entry, start) = (self.code.start_entry(), self.code.new_label());
             let sole_name = own_name.filter(|_| clauses.len() == 1 && !clause.rest);
-            self.own_loop = sole_name.map(|local| (local, clause.parameters.len(), start));
+            self.own_loop = sole_name.map(|name| (name, clause.parameters.len(), start));
             self.scope(|this| {
                 let first = this.allocate(clause.parameters.len());
                 this.clause_at(start, clause, first, To::Caller.into());

@@ -18,7 +18,8 @@ use crate::{Cx, Result, Value};
 /// Each `fn` is an ordinary Rust function with a lifetime `'v` in scope, whose first parameter
 /// is the [`Cx`]. The types of the others ([`Param`]) give its arity and its contract
 /// violations. It may return anything that is [`IntoStep`]. A `const` names a static
-/// [`Constant`] or [`Parameter`].
+/// [`Constant`] or [`Parameter`]. A `control` is a `fn` that looks at its continuation or changes
+/// it, which native code must leave to the interpreter.
 ///
 /// ```
 /// use wb_runtime::{Constant, Error, Rest, Result, Str, Value, primitives};
@@ -73,6 +74,7 @@ macro_rules! primitive {
     (const $group:expr, $name:expr, $doc:expr, $constant:expr) => {
         $crate::Primitive::constant([$group, $name, $doc], |cx, _| Ok($constant.value(cx).into()))
     };
+    (control $($definition:tt)*) => { $crate::primitive!(fn $($definition)*).needing_frame() };
     (
         fn $group:expr, $name:expr, $doc:expr,
         ($cx:tt $(, $param:tt : $type:ty)* $(,)?) $(-> $result:ty)? $body:block
@@ -112,6 +114,8 @@ pub struct Primitive {
     pub(crate) function: Function,
     /// Whether it stands for what `function` gives, and not for `function` itself.
     is_constant: bool,
+    /// Whether its callers' frames must be on the value stack.
+    pub needs_frame: bool,
 }
 
 /// The code of a primitive. The machine has checked the number of arguments.
@@ -124,7 +128,20 @@ impl Primitive {
         arity: Arity,
         function: Function,
     ) -> Primitive {
-        Primitive { group, name, doc: doc.trim_ascii(), arity, function, is_constant: false }
+        Primitive {
+            group,
+            name,
+            doc: doc.trim_ascii(),
+            arity,
+            function,
+            is_constant: false,
+            needs_frame: false,
+        }
+    }
+
+    #[doc(hidden)]
+    pub const fn needing_frame(self) -> Primitive {
+        Primitive { needs_frame: true, ..self }
     }
 
     #[doc(hidden)]
@@ -143,7 +160,7 @@ impl Primitive {
 
     /// Whether it is a function that takes `count` arguments.
     #[inline(always)]
-    pub(crate) fn takes(&self, count: usize) -> bool {
+    pub fn takes(&self, count: usize) -> bool {
         !self.is_constant && self.arity.includes(count)
     }
 

@@ -176,7 +176,8 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
         let heap = self.heap;
         let (mut young, mut old) = (heap.roots.young.borrow_mut(), heap.roots.old.borrow_mut());
         let mut remembered = heap.remembered.borrow_mut();
-        let (mut tail_call, mut shared) = (core.last_tail_call.get(), core.stack.shared.get());
+        let mut shared = core.stack.shared.get();
+        core.tail_calls.cut(top);
         // SAFETY: each of these places holds a value.
         unsafe {
             if MAJOR {
@@ -194,12 +195,11 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
                 old.push(root);
             }
             self.visit(core.entries.0.as_ptr());
-            self.visit(&raw mut tail_call.closure);
+            core.tail_calls.0.borrow_mut().iter_mut().for_each(|it| self.visit(&raw mut it.closure));
             self.visit(&raw mut shared.segment);
             self.visit_all(core.stack.young_from.get().0, top.0);
         }
         remembered.clear();
-        core.last_tail_call.set(tail_call);
         core.stack.shared.set(shared);
     }
 

@@ -40,6 +40,8 @@ const SMALL_WORDS: usize = 8 << 10;
 pub(crate) struct Signals {
     /// The interpreter stops at a safe point whose frame is at or above this address.
     pub frame_limit: AtomicUsize,
+    /// Native code stops at a safe point at which its own stack reaches below this address.
+    pub native_floor: AtomicUsize,
     pub interrupted: AtomicBool,
 }
 
@@ -47,7 +49,16 @@ impl Signals {
     /// Makes the machine consult its governor at the next safe point.
     pub fn interrupt(&self) {
         self.interrupted.store(true, Ordering::SeqCst);
-        self.frame_limit.store(0, Ordering::SeqCst);
+        self.stop();
+    }
+
+    /// Makes either tier stop at its next safe point.
+    pub fn stop(&self) {
+        for (limit, stop) in [(&self.frame_limit, 0), (&self.native_floor, usize::MAX)] {
+            if limit.load(Ordering::SeqCst) != stop {
+                limit.store(stop, Ordering::SeqCst);
+            }
+        }
     }
 
     /// Whether there is an interrupt, which this clears.
@@ -159,6 +170,16 @@ impl Heap {
         self.old.borrow_mut().allocate_large(header)
     }
 
+    /// Where the next free address and its limit are kept, for native code to allocate.
+    pub fn bump_pointers(&self) -> [*mut usize; 2] {
+        [self.top.as_ptr(), self.end.as_ptr()]
+    }
+
+    /// The addresses of young objects, for the write barrier of native code.
+    pub fn young(&self) -> std::ops::Range<usize> {
+        self.nursery.start() as usize..self.nursery.end() as usize
+    }
+
     /// Whether `word`, read as an address, is in the nursery.
     #[inline(always)]
     fn in_nursery(&self, word: Word) -> bool {
@@ -206,7 +227,7 @@ impl Heap {
 
     pub fn request_collection(&self) {
         self.due.set(true);
-        self.signals.frame_limit.store(0, Ordering::Relaxed);
+        self.signals.stop();
     }
 
     pub fn request_major_collection(&self) {
@@ -217,6 +238,15 @@ impl Heap {
     pub fn stress(&self) {
         self.schedule.borrow_mut().stress = Some((0, 0));
         self.request_collection();
+    }
+
+    /// Under stress, leaves room for only a few objects, and says so. Native code then runs
+    /// for a short and varying way between collections.
+    pub fn ration(&self) -> bool {
+        let Some((skip, count)) = self.schedule.borrow().stress else { return false };
+        let room = (skip + count) % 41 * size_of::<Word>() * (1 + count / 256);
+        self.end.set(self.end.get().min(self.top.get() + room));
+        true
     }
 
     /// The bytes that values take now, alive or not.

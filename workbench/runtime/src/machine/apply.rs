@@ -4,7 +4,7 @@ use super::{Frame, Next, fail_in, may_proceed, safe_point};
 use crate::code::{ARGUMENTS, CLOSURE, Closure, Op};
 use crate::error::Fault;
 use crate::value::structure::Operation;
-use crate::{Arity, Cx, Error, Procedure, Result, Step, Value, compiler};
+use crate::{Arity, Cx, Error, Procedure, Result, Resume, Step, Value, compiler};
 
 /// Calls what is in the closure register of `frame`, with the `count` arguments after it.
 pub(super) fn apply<'v>(cx: Cx<'v>, frame: Frame, count: usize) -> Next<'v> {
@@ -20,12 +20,27 @@ pub(super) fn apply<'v>(cx: Cx<'v>, frame: Frame, count: usize) -> Next<'v> {
             return fail_in(cx, frame, error);
         }
         return match select_clause(cx, frame, closure, count) {
-            Some(entry) if may_proceed(&cx.core.heap.signals, frame) => Next::Run(frame, entry),
-            Some(entry) => Next::Enter(frame, entry),
+            Some(entry) if !may_proceed(&cx.core.heap.signals, frame) => Next::Enter(frame, entry),
+            Some(entry) if closure.code().tiering.warm() => Next::Hot(frame, entry),
+            Some(entry) => Next::Run(frame, entry),
             None => fail_in(cx, frame, refusal(cx, callee, args)),
         };
     }
-    let result = if let Some(primitive) = callee.as_primitive() {
+    match call_foreign(cx, callee, args) {
+        Some(result) => Next::Obey(result.or_else(|error| retry(cx, error, callee, args))),
+        None => fail_in(cx, frame, refusal(cx, callee, args)),
+    }
+}
+
+/// Calls anything but a closure, unless it cannot be called with these arguments.
+#[inline]
+pub(super) fn call_foreign<'v>(
+    cx: Cx<'v>,
+    callee: Value<'v>,
+    args: &'v [Value<'v>],
+) -> Option<Result<Step<'v>>> {
+    let count = args.len();
+    if let Some(primitive) = callee.as_primitive() {
         primitive.function_for(count).map(|function| function(cx, args))
     } else if let Some(object) = callee.as_object() {
         let callable = object.data().as_callable().filter(|it| it.arity().includes(count));
@@ -38,10 +53,6 @@ pub(super) fn apply<'v>(cx: Cx<'v>, frame: Frame, count: usize) -> Next<'v> {
             let (this, args) = (&[callee][..usize::from(with_self)], args);
             Ok(cx.request(crate::define::Request::TailCall, &[&[target], this, args]))
         })
-    };
-    match result {
-        Some(result) => Next::Obey(result.or_else(|error| retry(cx, error, callee, args))),
-        None => fail_in(cx, frame, refusal(cx, callee, args)),
     }
 }
 
@@ -56,7 +67,7 @@ pub(super) fn select_clause<'v>(
 ) -> Option<*const Op> {
     let code = closure.code();
     let bytecode = code.compiled.get()?;
-    let clause = match code.arities.iter().position(|arity| arity.includes(count)) {
+    let clause = match code.clause_for(count) {
         Some(clause) => clause,
         // The forms of a unit are called with the index of one.
         None if code.lambda.is_none() => frame.get(ARGUMENTS).as_index()?,
@@ -83,6 +94,24 @@ fn refusal<'v>(cx: Cx<'v>, callee: Value<'v>, args: &[Value<'v>]) -> Error {
         .who("application")
         .value(cx, "given", callee),
     }
+}
+
+/// Continues a primitive with the result of its call.
+#[inline]
+pub(super) fn resume<'v>(
+    cx: Cx<'v>,
+    resume: Resume,
+    state: &'v [Value<'v>],
+    result: Value<'v>,
+) -> Result<Step<'v>> {
+    resume(cx, state, result).or_else(|error| {
+        if !matches!(*error.0, Fault::Retry(_)) {
+            return Err(error);
+        }
+        let again =
+            cx.function("", Arity::at_least(1), move |cx, args| resume(cx, &args[1..], args[0]));
+        retry(cx, error, again, &[&[result], state].concat())
+    })
 }
 
 /// Serves [`Error::retry_after`] for a call that failed, and passes on any other error.

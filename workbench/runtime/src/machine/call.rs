@@ -5,8 +5,7 @@
 //! the driver returns without meeting it. Nothing is allocated, in Rust or in the heap.
 
 use super::dynamic::{Entry, Role};
-use super::trace::TailCall;
-use super::{Frame, Next, Runs, apply, fail_in, interpret, jump, prompt};
+use super::{Frame, Next, Runs, apply, fail_in, interpret, jump, prompt, return_from, tier};
 use crate::code::{ARGUMENTS, CLOSURE, Stub};
 use crate::value::layout::marker;
 use crate::{Cx, Outcome, Result, Value};
@@ -47,9 +46,14 @@ impl Runs {
             }
             Err(error) => fail_in(cx, call.frame, error),
         };
-        if let Next::Run(frame, pc) = next {
-            next = interpret::run(cx, frame, pc);
+        if let Next::Hot(frame, pc) = next {
+            next = tier::promote(cx, frame, pc);
         }
+        next = match next {
+            Next::Run(frame, pc) => interpret(cx, frame, pc),
+            Next::Return(frame, value) => return_from(cx, frame, value),
+            other => other,
+        };
         match next {
             Next::Done(value) if value.word() != marker::SEVERAL => {
                 self.close(cx);
@@ -86,7 +90,7 @@ impl Runs {
             cx.root(cx.pop_entry().to_value())
         });
         cx.set_entries(Entry::from_value(entries.get(cx)));
-        cx.core.last_tail_call.set(TailCall::default());
+        cx.core.tail_calls.cut(frame);
         Ok(prompt::push_body(frame, prompt::ENDS_RUN))
     }
 

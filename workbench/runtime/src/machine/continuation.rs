@@ -67,7 +67,7 @@ impl Callable for Continuation {
 
 /// `call/ec`.
 pub(crate) fn call_with_escape<'v>(cx: Cx<'v>, receiver: Value<'v>) -> Step<'v> {
-    let origin = cx.core.stack.current.get();
+    let origin = cx.core.stack.own_frame();
     let escape = cx
         .native(Continuation { extent: Extent::Escape, origin, starts_marked: false }, &[])
         .value();
@@ -128,7 +128,7 @@ pub(crate) fn throw<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
     let (continuation, values) = (cx.expect::<Captured>(args[0])?, args[1]);
     match continuation.extent {
         Extent::Composable => {
-            let base = cx.core.stack.current.get();
+            let base = cx.core.stack.own_frame();
             super::walk::unprotect(cx, base);
             reinstate(
                 cx,
@@ -254,7 +254,7 @@ fn reinstate<'v>(
 fn rewound<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
     let (continuation, winder) = (cx.expect::<Captured>(args[0])?, cx.expect(args[2])?);
     let offset = continuation.offset(entry_of(continuation, winder));
-    let base = cx.core.stack.current.get().minus(offset);
+    let base = cx.core.stack.own_frame().minus(offset);
     let progress = Progress {
         base,
         words: offset + 1,

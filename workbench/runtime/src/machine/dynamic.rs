@@ -155,7 +155,7 @@ impl<'v> Cx<'v> {
 
     /// Pushes an entry for the running primitive, which must pop it when it resumes.
     pub(super) fn push_entry(self, role: Role, key: Value<'v>, value: Value<'v>) {
-        self.link(role, key, value, Value::address(self.core.stack.current.get().0));
+        self.link(role, key, value, Value::address(self.core.stack.own_frame().0));
     }
 
     /// Pushes an entry of a captured continuation, which now has `address`.
@@ -199,7 +199,7 @@ impl<'v> Cx<'v> {
 
     /// The mark on the frame of the running primitive's own continuation.
     pub(crate) fn immediate_mark(self, key: Value<'v>) -> Option<Value<'v>> {
-        self.innermost_entry().filter(|_| has_marks(self.core.stack.current.get()))?.mark(key)
+        self.innermost_entry().filter(|_| has_marks(self.core.stack.own_frame()))?.mark(key)
     }
 
     /// Calls `procedure` in tail position, as the body of a `with-continuation-mark`.
@@ -209,7 +209,7 @@ impl<'v> Cx<'v> {
         procedure: Value<'v>,
         args: &[Value<'v>],
     ) -> crate::Step<'v> {
-        self.mark_frame(self.core.stack.current.get(), key, value);
+        self.mark_frame(self.core.stack.own_frame(), key, value);
         self.tail_call(procedure, args)
     }
 }

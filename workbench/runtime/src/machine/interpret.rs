@@ -7,7 +7,7 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 
 use super::trace::TailCall;
 use super::{
-    Frame, Next, apply, arithmetic, leave_stub, may_proceed, running_closure, slow,
+    Frame, Next, apply, arithmetic, leave_stub, may_proceed, running_closure, slow, tier,
     wrong_result_count,
 };
 use crate::code::{ARGUMENTS, Binary, CLOSURE, Closure, Early, Op, Reg, Source, Unary, Update};
@@ -16,8 +16,13 @@ use crate::value::layout::{address, marker, tag};
 use crate::value::structure::Operation;
 use crate::{Cx, Step, Value};
 
-/// Runs from `pc` until something needs the driver.
-pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'v> {
+/// Runs from `pc` until something needs the driver. If `OBSERVE`, it shows each instruction to
+/// the native tier first, for as long as that is watching.
+pub(super) fn run<'v, const OBSERVE: bool>(
+    cx: Cx<'v>,
+    mut frame: Frame,
+    mut pc: *const Op,
+) -> Next<'v> {
     let signals = &*cx.core.heap.signals;
     // SAFETY: see the module. Each `Value` is read from a traced place, and the loop returns
     // before any collection.
@@ -95,6 +100,16 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
                 frame = frame.minus(Op::call_before(pc).1 as usize);
             }};
         }
+        macro_rules! safe_point {
+            ($code:expr) => {{
+                if !may_proceed(signals, frame) {
+                    return Next::Enter(frame, pc);
+                }
+                if !OBSERVE && $code.tiering.warm() {
+                    return Next::Hot(frame, pc);
+                }
+            }};
+        }
         /// Starts a closure that is in `frame` with its arguments.
         macro_rules! enter {
             ($closure:expr, $count:expr) => {{
@@ -107,9 +122,7 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
                         None => return Next::Apply(frame, $count as usize),
                     }
                 };
-                if !may_proceed(signals, frame) {
-                    return Next::Enter(frame, pc);
-                }
+                safe_point!(code);
             }};
         }
         macro_rules! call_function {
@@ -191,6 +204,9 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
             |frame, index: u32| running_closure(frame).slot(Closure::PREFIX + index as usize);
 
         loop {
+            if OBSERVE && !tier::observe(cx, frame, pc) {
+                return Next::Run(frame, pc);
+            }
             let op = &*pc;
             pc = pc.add(1);
             match *op {
@@ -201,21 +217,19 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
                     frame.set(dst, Value::from_word(*captured(frame, index)))
                 }
                 Op::Global(dst, global) => frame.set(dst, global!(global)),
-                Op::Define(src, global) => {
-                    cx.core.heap.write((*global).word.as_ptr(), frame.get(src).word());
-                }
+                Op::Define(src, global) => (*global).set(cx, frame.get(src)),
                 Op::SetGlobal(src, global) => {
                     global!(global);
-                    cx.core.heap.write((*global).word.as_ptr(), frame.get(src).word());
+                    (*global).set(cx, frame.get(src));
                 }
 
-                Op::MakeCell(Unary { dst, src }) => {
+                Op::MakeCell(_, Unary { dst, src }) => {
                     frame.set(dst, cx.boxed(frame.get(src)).value())
                 }
-                Op::Load(Unary { dst, src }) => {
+                Op::Load(_, Unary { dst, src }) => {
                     frame.set(dst, Value::from_word(*cell(frame.get(src))))
                 }
-                Op::Store(Unary { dst, src }) => {
+                Op::Store(_, Unary { dst, src }) => {
                     cx.core.heap.write(cell(frame.get(dst)), frame.get(src).word());
                 }
                 Op::CheckInitialised { assigning, src, name } => {
@@ -285,9 +299,7 @@ pub(super) fn run<'v>(cx: Cx<'v>, mut frame: Frame, mut pc: *const Op) -> Next<'
                 Op::Jump(offset) => pc = pc.offset(offset as isize),
                 Op::Loop(offset) => {
                     pc = pc.offset(offset as isize);
-                    if !may_proceed(signals, frame) {
-                        return Next::Enter(frame, pc);
-                    }
+                    safe_point!(running_closure(frame).code());
                 }
                 Op::IfSame(sense, it) => {
                     branch!(it, (frame.get(it.a).word() == frame.get(it.b).word()) == sense);

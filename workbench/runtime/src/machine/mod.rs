@@ -16,6 +16,7 @@ pub(crate) mod prompt;
 mod slow;
 mod snapshot;
 mod stack;
+pub mod tier;
 pub(crate) mod trace;
 mod walk;
 
@@ -32,7 +33,7 @@ use crate::define::Request;
 use crate::error::Fault;
 use crate::heap::{Extent, Signals};
 use crate::value::layout::marker;
-use crate::{Arity, Cx, Error, Exn, Outcome, Result, Resume, ResumeValues, Step, Value};
+use crate::{Cx, Error, Exn, Outcome, Result, Resume, ResumeValues, Step, Value};
 use dynamic::Role;
 
 /// What the machine does next.
@@ -41,6 +42,8 @@ enum Next<'v> {
     Enter(Frame, *const Op),
     /// Runs instructions.
     Run(Frame, *const Op),
+    /// Runs instructions that have often been reached, as native code if there is any.
+    Hot(Frame, *const Op),
     /// Calls what is in a frame's closure register, with this many arguments.
     Apply(Frame, usize),
     /// Returns from a frame. The value may be the marker for several.
@@ -114,7 +117,8 @@ impl Runs {
         loop {
             next = match next {
                 Next::Enter(frame, pc) => enter(cx, frame, pc),
-                Next::Run(frame, pc) => interpret::run(cx, frame, pc),
+                Next::Run(frame, pc) => interpret(cx, frame, pc),
+                Next::Hot(frame, pc) => tier::promote(cx, frame, pc),
                 Next::Apply(frame, count) => apply::apply(cx, frame, count),
                 Next::Return(frame, value) => return_from(cx, frame, value),
                 Next::Obey(Ok(step)) => obey(cx, step),
@@ -137,6 +141,14 @@ impl Runs {
                 }
             };
         }
+    }
+}
+
+#[inline]
+fn interpret<'v>(cx: Cx<'v>, frame: Frame, pc: *const Op) -> Next<'v> {
+    match cx.core.tier.is_observing() {
+        true => interpret::run::<true>(cx, frame, pc),
+        false => interpret::run::<false>(cx, frame, pc),
     }
 }
 
@@ -174,17 +186,18 @@ fn safe_point(cx: Cx<'_>, frame: Frame, live: usize, pc: Option<*const Op>) -> R
     // An interrupt that comes after this store overwrites it; an earlier one is seen below.
     heap.signals.frame_limit.store(stack.limit().0 as usize, Ordering::SeqCst);
     if heap.due.get() || heap.signals.interrupted.load(Ordering::SeqCst) {
-        heap.signals.frame_limit.store(0, Ordering::Relaxed);
+        heap.signals.stop();
     }
     Ok(())
 }
 
 fn enter<'v>(cx: Cx<'v>, frame: Frame, pc: *const Op) -> Next<'v> {
     match safe_point(cx, frame, running_closure(frame).code().bytecode().frame_size, Some(pc)) {
+        Ok(()) if running_closure(frame).code().tiering.warm() => Next::Hot(frame, pc),
         Ok(()) => Next::Run(frame, pc),
         Err(error) => {
             // There may be no room above the frame, and it will never go on.
-            cx.core.last_tail_call.set(trace::TailCall::new(frame, pc));
+            cx.core.tail_calls.add(trace::TailCall::new(frame, pc));
             fail_in(cx, frame, error)
         }
     }
@@ -249,15 +262,7 @@ fn leave_stub<'v>(cx: Cx<'v>, frame: Frame, stub: Stub) -> Next<'v> {
         Stub::Resume => {
             // SAFETY: `obey` made the operand from a function of this type.
             let resume = unsafe { std::mem::transmute::<usize, Resume>(operand) };
-            Next::Obey(resume(cx, state(), result).or_else(|error| {
-                if !matches!(*error.0, Fault::Retry(_)) {
-                    return Err(error);
-                }
-                let again = cx.function("", Arity::at_least(1), move |cx, args| {
-                    resume(cx, &args[1..], args[0])
-                });
-                apply::retry(cx, error, again, &[&[result], state()].concat())
-            }))
+            Next::Obey(apply::resume(cx, resume, state(), result))
         }
         Stub::ResumeValues if operand == prompt::ENDS_RUN => Next::Done(result),
         Stub::ResumeValues => {
@@ -269,7 +274,11 @@ fn leave_stub<'v>(cx: Cx<'v>, frame: Frame, stub: Stub) -> Next<'v> {
                 Next::Obey(resume(cx, state(), frame.slice(1)))
             }
         }
-        Stub::Retry => Next::Enter(owner, operand as *const Op),
+        // Native code starts only at the heads of procedures and loops.
+        Stub::Retry => match enter(cx, owner, operand as *const Op) {
+            Next::Hot(frame, pc) => Next::Run(frame, pc),
+            next => next,
+        },
         Stub::Finish | Stub::Unmark | Stub::Watermark => Next::Done(result),
     }
 }

@@ -5,7 +5,6 @@
 //! not written yet, because each collection clears whatever lies above the live frames.
 
 use std::cell::Cell;
-use std::sync::atomic::Ordering;
 
 use super::snapshot::Shared;
 use crate::code::{ARGUMENTS, Op, Stub};
@@ -34,7 +33,7 @@ pub(crate) struct Stack {
     pub young_from: Cell<Frame>,
     /// What a continuation has copied. It never reaches above the watermark.
     pub shared: Cell<Shared>,
-    /// The frame of the running primitive.
+    /// The frame of the running primitive, or null if native code has called it.
     pub current: Cell<Frame>,
 }
 
@@ -71,12 +70,19 @@ impl Stack {
         Frame(self.memory.start())
     }
 
+    /// The frame of the running primitive, which must be a `control` one or have detached.
+    #[inline]
+    pub fn own_frame(&self) -> Frame {
+        assert!(!self.current.get().0.is_null(), "this primitive needs a frame");
+        self.current.get()
+    }
+
     /// Notes that a frame of `size` may start at any safe point from now on.
     pub fn allow_frame(&self, cx: Cx<'_>, size: usize) {
         if size > self.largest_frame.get() {
             self.largest_frame.set(size);
             self.limit.set(self.bottom());
-            cx.core.heap.signals.frame_limit.store(0, Ordering::Relaxed);
+            cx.core.heap.signals.stop();
         }
     }
 

@@ -1,5 +1,8 @@
 //! Where in the user's program the machine is.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
 use super::walk::callers;
 use super::{Frame, running_closure};
 use crate::code::{Closure, Op};
@@ -47,21 +50,37 @@ impl Native for MarkSet {
     }
 }
 
-/// The last tail call from the user's code to code with no place of its own. The call has
+/// A tail call from the user's code to code with no place of its own. The call has
 /// left no frame, so this stands in for it while the callee's frame is there.
 #[derive(Clone, Copy)]
 pub(crate) struct TailCall {
-    /// The caller, or a fixnum if there has been none.
+    /// The caller.
     pub closure: Word,
     op: *const Op,
     frame: Frame,
     return_address: *const Op,
 }
 
-impl Default for TailCall {
-    fn default() -> TailCall {
-        let (op, frame) = (std::ptr::null(), Frame(std::ptr::null_mut()));
-        TailCall { closure: 0, op, frame, return_address: op }
+/// The innermost few of those, outermost first. Some may be over.
+#[derive(Default)]
+pub(crate) struct TailCalls(pub RefCell<VecDeque<TailCall>>);
+
+impl TailCalls {
+    /// Forgets those whose frames were at or above `frame`.
+    #[inline]
+    pub fn cut(&self, frame: Frame) {
+        let calls = &mut *self.0.borrow_mut();
+        while calls.pop_back_if(|call| call.frame >= frame).is_some() {}
+    }
+
+    #[inline]
+    pub(super) fn add(&self, call: TailCall) {
+        self.cut(call.frame);
+        let calls = &mut *self.0.borrow_mut();
+        if calls.len() == MOST_PLACES {
+            calls.pop_front();
+        }
+        calls.push_back(call);
     }
 }
 
@@ -80,7 +99,7 @@ impl TailCall {
     #[inline]
     pub(super) fn record(self, cx: Cx<'_>) {
         if !self.caller().code().is_library {
-            cx.core.last_tail_call.set(self);
+            cx.core.tail_calls.add(self);
         }
     }
 }
@@ -89,12 +108,12 @@ impl<'v> Cx<'v> {
     /// The places that led to the running primitive.
     pub(crate) fn trace(self) -> Trace {
         let mut trace = Trace::default();
-        let tail_call = self.core.last_tail_call.get();
+        let tail_calls = self.core.tail_calls.0.borrow();
         let (mut is_placed, mut searched) = (false, 0);
-        for caller in callers(self, self.core.stack.current.get()) {
+        for caller in callers(self, self.core.stack.own_frame()) {
             let addresses = [caller.callee.return_address(), caller.return_address];
             if !is_placed
-                && caller.callee == tail_call.frame
+                && let Some(tail_call) = tail_calls.iter().find(|it| it.frame == caller.callee)
                 && addresses.contains(&tail_call.return_address)
             {
                 trace.add(tail_call.caller(), tail_call.op);

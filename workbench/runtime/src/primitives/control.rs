@@ -81,12 +81,12 @@ primitives! {
     }
 
     /// Calls `thunk`, with `pre` before each entry to it and `post` after each exit.
-    fn "dynamic-wind"(cx, pre: Value<'v>, thunk: Value<'v>, post: Value<'v>) -> Step<'v> {
+    control "dynamic-wind"(cx, pre: Value<'v>, thunk: Value<'v>, post: Value<'v>) -> Step<'v> {
         jump::wind(cx, [pre, thunk, post])
     }
 
     /// Calls a procedure with the continuation up to a prompt.
-    fn "call-with-current-continuation"(cx, receiver: Value<'v>, tag: Tag<'v>) -> Result<Step<'v>> {
+    control "call-with-current-continuation"(cx, receiver: Value<'v>, tag: Tag<'v>) -> Result<Step<'v>> {
         call_with_continuation(cx, receiver, tag, Extent::Full)
     }
 
@@ -94,12 +94,12 @@ primitives! {
     const "call/cc" = CALL_CC;
 
     /// Calls a procedure with the continuation up to a prompt, as a function that returns.
-    fn "call-with-composable-continuation"(cx, receiver: Value<'v>, tag: Tag<'v>) -> Result<Step<'v>> {
+    control "call-with-composable-continuation"(cx, receiver: Value<'v>, tag: Tag<'v>) -> Result<Step<'v>> {
         call_with_continuation(cx, receiver, tag, Extent::Composable)
     }
 
     /// Calls a procedure with a way to return from that call early.
-    fn "call-with-escape-continuation"(cx, receiver: Value<'v>) -> Result<Step<'v>> {
+    control "call-with-escape-continuation"(cx, receiver: Value<'v>) -> Result<Step<'v>> {
         Ok(continuation::call_with_escape(cx, cx.expect_procedure(receiver, 1)?.value()))
     }
 
@@ -107,7 +107,7 @@ primitives! {
     const "call/ec" = CALL_EC;
 
     /// Calls a thunk that no continuation may jump back into.
-    fn "call-with-continuation-barrier"(cx, thunk: Value<'v>) -> Result<Step<'v>> {
+    control "call-with-continuation-barrier"(cx, thunk: Value<'v>) -> Result<Step<'v>> {
         Ok(jump::call_with_barrier(cx, cx.expect_procedure(thunk, 0)?.value()))
     }
 
@@ -122,7 +122,7 @@ primitives! {
     }
 
     /// Calls a procedure under a prompt.
-    fn "call-with-continuation-prompt"(
+    control "call-with-continuation-prompt"(
         cx,
         procedure: Procedure<'v>,
         tag: Tag<'v>,
@@ -134,7 +134,7 @@ primitives! {
     }
 
     /// Leaves for the nearest prompt with a tag, and calls its handler.
-    fn "abort-current-continuation"(cx, tag: Handle<'v, PromptTag>, values: &'v [Value<'v>]) -> Result<Step<'v>> {
+    control "abort-current-continuation"(cx, tag: Handle<'v, PromptTag>, values: &'v [Value<'v>]) -> Result<Step<'v>> {
         prompt::abort(cx, tag.value(), cx.list(values.iter().copied()))
     }
 
@@ -164,7 +164,7 @@ primitives! {
     }
 
     /// The marks of the current continuation, up to a prompt.
-    fn "current-continuation-marks"(cx, tag: Tag<'v>) -> Result<Value<'v>> {
+    control "current-continuation-marks"(cx, tag: Tag<'v>) -> Result<Value<'v>> {
         if let Some(tag) = tag {
             prompt::find(cx, tag.value())?;
         }
@@ -221,7 +221,7 @@ primitives! {
     }
 
     /// Calls a procedure with the value of a mark on the innermost frame.
-    fn "call-with-immediate-continuation-mark"(
+    control "call-with-immediate-continuation-mark"(
         cx,
         key: Value<'v>,
         receiver: Value<'v>,
@@ -274,7 +274,7 @@ primitives! {
     }
 
     /// Calls a thunk with parameters bound as they once were.
-    fn "call-with-parameterization"(cx, bindings: Handle<'v, Parameterization>, thunk: Value<'v>) -> Result<Step<'v>> {
+    control "call-with-parameterization"(cx, bindings: Handle<'v, Parameterization>, thunk: Value<'v>) -> Result<Step<'v>> {
         cx.expect_procedure(thunk, 0)?;
         Ok(cx.tail_call_marked([Value::PARAMETERIZATION_KEY, bindings.value()], thunk, &[]))
     }
@@ -297,7 +297,7 @@ primitives! {
     }
 
     /// Calls the last argument, a thunk, under the predicates and handlers that alternate before it.
-    fn "%call-with-handlers"(cx, args: &'v [Value<'v>]) -> Result<Step<'v>> {
+    control "%call-with-handlers"(cx, args: &'v [Value<'v>]) -> Result<Step<'v>> {
         let (&thunk, clauses) = args.split_last().ok_or_else(|| Error::contract("needs a thunk"))?;
         Ok(exception::call_with_handlers(cx, cx.list(clauses.iter().copied()), thunk))
     }

@@ -11,7 +11,7 @@ use crate::{
 
 pub(crate) static UNCAUGHT_HANDLER: Parameter = Parameter::new(
     "uncaught-exception-handler",
-    |cx| cx.function("default-uncaught-exception-handler", Arity::exactly(1), report),
+    |cx| cx.function("default-uncaught-exception-handler", Arity::exactly(1), |cx, args| Ok(cx.detach(report, args))),
     |cx, handler| Ok(cx.expect_procedure(handler, 1)?.value()),
 );
 
@@ -80,7 +80,7 @@ primitives! {
     }
 
     /// Calls a thunk, during which `raise` calls `handler` without first escaping.
-    fn "call-with-exception-handler"(cx, handler: Value<'v>, thunk: Value<'v>) -> Result<Step<'v>> {
+    control "call-with-exception-handler"(cx, handler: Value<'v>, thunk: Value<'v>) -> Result<Step<'v>> {
         cx.expect_procedure(handler, 1)?;
         cx.expect_procedure(thunk, 0)?;
         Ok(exception::call_with_handler(cx, handler, thunk))
@@ -265,11 +265,15 @@ fn starting<'v>(start: &str) -> Text<'v> {
 fn raise_text<'v>(cx: Cx<'v>, text: Text<'v>, kind: Exn) -> Step<'v> {
     text.into_string(cx, &[cx.exception_type(kind).value()], |cx, state, message| {
         let message = cx.expect::<Str>(message)?.to_immutable(cx).value();
-        let marks = cx.mark_set(crate::machine::prompt::tag_or_default(cx, None));
-        let exception =
-            cx.expect::<crate::StructType>(state[0])?.instantiate(cx, &[message, marks]);
-        Err(Error::raise(cx, exception.value()))
+        Ok(cx.detach(raise_with_marks, &[state[0], message]))
     })
+}
+
+/// Raises an exception, given its structure type and its message.
+fn raise_with_marks<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
+    let marks = cx.mark_set(crate::machine::prompt::tag_or_default(cx, None));
+    let exception = cx.expect::<crate::StructType>(args[0])?.instantiate(cx, &[args[1], marks]);
+    Err(Error::raise(cx, exception.value()))
 }
 
 fn error_text<'v>(cx: Cx<'v>, first: Value<'v>, rest: &'v [Value<'v>]) -> Result<Text<'v>> {

@@ -9,6 +9,8 @@
 //!
 //! No value has a header's tag, so a walk over the heap can tell a pair from the rest.
 
+#![allow(missing_docs, reason = "the tables in the headers say what each name is")]
+
 use super::{Slots, Value, Word};
 use crate::Cx;
 

@@ -62,7 +62,7 @@ macro_rules! wrapper {
 
 mod array;
 mod container;
-pub(crate) mod layout;
+pub mod layout;
 mod native;
 mod number;
 mod pair;
@@ -92,7 +92,7 @@ use crate::Primitive;
 use layout::{Immediate, tag};
 
 /// A value without its brand, as the heap and the stack hold it.
-pub(crate) type Word = u64;
+pub type Word = u64;
 
 /// Makes `'v` invariant, so that values of two machines never have the same type, and keeps a
 /// value on its machine's thread.
@@ -148,8 +148,9 @@ impl<'v> Value<'v> {
         Value(word, PhantomData)
     }
 
+    /// Its bits.
     #[inline(always)]
-    pub(crate) const fn word(self) -> Word {
+    pub const fn word(self) -> Word {
         self.0
     }
 

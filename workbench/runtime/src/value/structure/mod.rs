@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::{Kind, address};
 use super::{Handle, Native, Slots, Sym, Value};
+use crate::tier::Assumption;
 use crate::{Cx, Root};
 pub(crate) use operation::{Action, Operation};
 pub use property::Property;
@@ -61,6 +62,8 @@ pub(crate) struct Layout {
     pub visibility: Visibility,
     /// Whether this type or an ancestor has a guard or an automatic field.
     pub elaborate: bool,
+    /// That no type extends it.
+    pub finality: Assumption,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -120,6 +123,8 @@ impl<'v> StructType<'v> {
         automatic: Value<'v>,
         guard: Value<'v>,
     ) -> Self {
+        layout.finality = Assumption::default();
+        parent.inspect(|parent| parent.layout().finality.refute(cx));
         layout.inherited = parent.map_or(0, StructType::field_count);
         layout.arguments = layout.initialised + parent.map_or(0, |it| it.layout().arguments);
         layout.elaborate = guard.is_true()

@@ -79,7 +79,7 @@ impl<'v> Operation<'v> {
     }
 
     #[inline(always)]
-    fn number(self) -> usize {
+    pub fn number(self) -> usize {
         (self.slot(2).word() >> 3) as usize
     }
 

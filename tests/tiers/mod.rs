@@ -1,0 +1,4 @@
+//! Native code does what the interpreter does.
+
+mod generator;
+mod random;

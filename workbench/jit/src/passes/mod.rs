@@ -1,0 +1,24 @@
+//! The optimiser. Each pass is one idea, and leaves a valid graph.
+
+mod facts;
+mod hoist;
+mod kinds;
+mod memory;
+mod params;
+mod simplify;
+mod sweep;
+mod unbox;
+
+use crate::ir::Graph;
+
+pub fn optimise(graph: &mut Graph) {
+    params::prune(graph);
+    kinds::infer(graph);
+    unbox::floats(graph);
+    // This relies on each load still having its own guards before it.
+    hoist::invariants(graph);
+    simplify::run(graph);
+    params::prune(graph);
+    simplify::run(graph);
+    sweep::run(graph);
+}
