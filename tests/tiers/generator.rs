@@ -59,68 +59,184 @@ const PRELUDE: &str = r#"#lang racket/base
 /// Expressions that give a number. In each, `N` is such an expression, `I` one for a small index,
 /// `B` a test and `L` a list. `{x` binds a number until `}`, and `{!x` one that may be assigned.
 const NUMBERS: &[&str] = &[
-    "(+ N N)", "(- N N)", "(* N N)", "(+ N N N)", "(- N)", "(add1 N)", "(sub1 N)", "(abs N)",
-    "(+ N N)", "(- N N)", "(* N 3)", "(min N N)", "(max N N)", "(/ N 2.0)", "(tame (/ N 3))",
-    "(if B N N)", "(if B N N)", "(cond [B N] [B N] [else N])", "(or (and B N) N)",
-    "(let ([x N]) {x N})", "(let ([x N] [y N]) {x {y N}})", "(let ([x N]) {!x (begin S S N)})",
+    "(+ N N)",
+    "(- N N)",
+    "(* N N)",
+    "(+ N N N)",
+    "(- N)",
+    "(add1 N)",
+    "(sub1 N)",
+    "(abs N)",
+    "(+ N N)",
+    "(- N N)",
+    "(* N 3)",
+    "(min N N)",
+    "(max N N)",
+    "(/ N 2.0)",
+    "(tame (/ N 3))",
+    "(if B N N)",
+    "(if B N N)",
+    "(cond [B N] [B N] [else N])",
+    "(or (and B N) N)",
+    "(let ([x N]) {x N})",
+    "(let ([x N] [y N]) {x {y N}})",
+    "(let ([x N]) {!x (begin S S N)})",
     "(let loop ([k I] [x N]) {x (if (<= k 0) N (loop (- k 1) (tame N)))})",
     "(let loop ([k I] [x N] [y N]) {x {y (if (<= k 0) (- x y) (loop (- k 1) y (tame N)))}})",
     "(let ([x N]) {!x (begin (for ([k (in-range I)]) S) x)})",
     "(for*/fold ([x N]) ([j (in-range 2)] [k (in-range I)]) {x (tame (+ j k N))})",
     "(for/sum ([x (in-list L)]) {x N})",
-    "((lambda (x) {x N}) N)", "(twice (lambda (x) {x (tame N)}) N)", "((adder N) N)",
-    "((if B add1 (adder N)) N)", "((pick (vector + - max sum) I) N N)",
+    "((lambda (x) {x N}) N)",
+    "(twice (lambda (x) {x (tame N)}) N)",
+    "((adder N) N)",
+    "((if B add1 (adder N)) N)",
+    "((pick (vector + - max sum) I) N N)",
     "(letrec ([up (lambda (k) (if (zero? k) N (down (- k 1))))] [down (lambda (k) (up k))]) (+ 1 (up I)))",
-    "(let-values ([(x y) (both N N)]) {x {y N}})", "(let-values ([(x y) (if B (values N 1) (both N N))]) {x {y N}})",
-    "(call-with-values (lambda () (both N N)) +)", "(begin0 N S)", "(begin S N)",
-    "(sum N N N)", "(scaled N)", "(scaled N N)", "(apply + L)", "(foldl + N L)", "(length L)",
-    "(depth I N)", "(even-steps I N)", "(car (cons N N))", "(cadr (list N N))", "(unbox (box N))",
-    "(vector-ref (vector N N N) (modulo I 3))", "(vector-ref table I)", "(flvector-ref reals (modulo I 4))",
-    "(bytes-ref octets I)", "(char->integer (string-ref text I))", "total", "(setting)",
-    "(point-x (point N N))", "(let ([p (point N N)]) (set-point-y! p N) (+ (point-x p) (point-y p)))",
-    "(shape-size (if B (shape N) (square N 1)))", "(case I [(0 1) N] [(2) N] [else N])",
-    "(let/ec out (+ N (if B (out N) N)))", "(with-handlers ([number? values]) (+ 1 (if B (raise N) N)))",
-    "(parameterize ([setting N]) N)", "(+ 1 (with-continuation-mark 'm N (continuation-mark-set-first #f 'm)))",
+    "(let-values ([(x y) (both N N)]) {x {y N}})",
+    "(let-values ([(x y) (if B (values N 1) (both N N))]) {x {y N}})",
+    "(call-with-values (lambda () (both N N)) +)",
+    "(begin0 N S)",
+    "(begin S N)",
+    "(sum N N N)",
+    "(scaled N)",
+    "(scaled N N)",
+    "(apply + L)",
+    "(foldl + N L)",
+    "(length L)",
+    "(depth I N)",
+    "(even-steps I N)",
+    "(car (cons N N))",
+    "(cadr (list N N))",
+    "(unbox (box N))",
+    "(vector-ref (vector N N N) (modulo I 3))",
+    "(vector-ref table I)",
+    "(flvector-ref reals (modulo I 4))",
+    "(bytes-ref octets I)",
+    "(char->integer (string-ref text I))",
+    "total",
+    "(setting)",
+    "(point-x (point N N))",
+    "(let ([p (point N N)]) (set-point-y! p N) (+ (point-x p) (point-y p)))",
+    "(shape-size (if B (shape N) (square N 1)))",
+    "(case I [(0 1) N] [(2) N] [else N])",
+    "(let/ec out (+ N (if B (out N) N)))",
+    "(with-handlers ([number? values]) (+ 1 (if B (raise N) N)))",
+    "(parameterize ([setting N]) N)",
+    "(+ 1 (with-continuation-mark 'm N (continuation-mark-set-first #f 'm)))",
     "(dynamic-wind (lambda () S) (lambda () N) (lambda () S))",
     "(let ([again #f] [turns 0] [x N]) {!x (begin (let/cc k (set! again k)) S (set! turns (+ turns 1)) (if (< turns 3) (again #f) x))})",
-    "(hash-ref (hash) 1 (lambda () N))", "F",
+    "(hash-ref (hash) 1 (lambda () N))",
+    "F",
 ];
 
 /// Those that take only integers, or only floats.
 const INTEGERS: &[&str] = &[
-    "(quotient N K)", "(remainder N K)", "(modulo N K)", "(modulo N (+ 1 I))", "(quotient N (- I 9))",
-    "(bitwise-and N N)", "(bitwise-ior N K)", "(bitwise-xor N N)", "(bitwise-not N)", "(bitwise-and N K)",
-    "(arithmetic-shift N (- I 4))", "(arithmetic-shift N 31)", "(arithmetic-shift N -62)",
-    "(fx+ N N)", "(fx*/wraparound N N)", "(fxrshift N I)", "(fxlshift N I)", "(if (even? N) N N)",
-    "(int32+ N N)", "(int32* N N)", "(int32quotient N K)", "(int32remainder N N)", "(int32lshift N I)",
-    "(int32rshift N I)", "(int32->int8 N)", "(buffer-int32-ref octets (modulo I 4))", "(buffer-int8-ref octets I)",
-    "(int63+ N N)", "(int63and (int63+ (int63* N 6364136223846793) N) K)", "(int63remainder (int63* N N) K)",
-    "(int63lshift N 59)", "(int63urshift (int63- N N) I)", "(int63rshift (int63xor (int63* N K) N) 2)",
+    "(quotient N K)",
+    "(remainder N K)",
+    "(modulo N K)",
+    "(modulo N (+ 1 I))",
+    "(quotient N (- I 9))",
+    "(bitwise-and N N)",
+    "(bitwise-ior N K)",
+    "(bitwise-xor N N)",
+    "(bitwise-not N)",
+    "(bitwise-and N K)",
+    "(arithmetic-shift N (- I 4))",
+    "(arithmetic-shift N 31)",
+    "(arithmetic-shift N -62)",
+    "(fx+ N N)",
+    "(fx*/wraparound N N)",
+    "(fxrshift N I)",
+    "(fxlshift N I)",
+    "(if (even? N) N N)",
+    "(int32+ N N)",
+    "(int32* N N)",
+    "(int32quotient N K)",
+    "(int32remainder N N)",
+    "(int32lshift N I)",
+    "(int32rshift N I)",
+    "(int32->int8 N)",
+    "(buffer-int32-ref octets (modulo I 4))",
+    "(buffer-int8-ref octets I)",
+    "(int63+ N N)",
+    "(int63and (int63+ (int63* N 6364136223846793) N) K)",
+    "(int63remainder (int63* N N) K)",
+    "(int63lshift N 59)",
+    "(int63urshift (int63- N N) I)",
+    "(int63rshift (int63xor (int63* N K) N) 2)",
 ];
 const FLOATS: &[&str] = &[
-    "(sqrt (abs N))", "(exact->inexact N)", "(floor N)", "(round (* N 0.5))", "(* N 1.5)", "(+ N 0.25)",
-    "(sin (* 1.0 N))", "(fl* (exact->inexact N) 0.5)", "(flmax (exact->inexact N) 0.0)", "(/ 1.0 (+ 0.0 N))",
+    "(sqrt (abs N))",
+    "(exact->inexact N)",
+    "(floor N)",
+    "(round (* N 0.5))",
+    "(* N 1.5)",
+    "(+ N 0.25)",
+    "(sin (* 1.0 N))",
+    "(fl* (exact->inexact N) 0.5)",
+    "(flmax (exact->inexact N) 0.0)",
+    "(/ 1.0 (+ 0.0 N))",
     "(tame (inexact->exact (truncate N)))",
 ];
 const TESTS: &[&str] = &[
-    "(< N N)", "(<= N N)", "(= N N)", "(> N 3)", "(>= N N)", "(< 0 N 9)", "(zero? N)", "(positive? N)",
-    "(negative? N)", "(not B)", "(and B B)", "(or B B)", "(eqv? N N)", "(equal? N 2)", "(fixnum? N)",
-    "(flonum? N)", "(number? N)", "(null? L)", "(pair? L)", "(square? (if B (shape 1) N))", "(point? N)",
-    "(let ([t B]) S t)", "(char<? (string-ref text I) #\\e)",
+    "(< N N)",
+    "(<= N N)",
+    "(= N N)",
+    "(> N 3)",
+    "(>= N N)",
+    "(< 0 N 9)",
+    "(zero? N)",
+    "(positive? N)",
+    "(negative? N)",
+    "(not B)",
+    "(and B B)",
+    "(or B B)",
+    "(eqv? N N)",
+    "(equal? N 2)",
+    "(fixnum? N)",
+    "(flonum? N)",
+    "(number? N)",
+    "(null? L)",
+    "(pair? L)",
+    "(square? (if B (shape 1) N))",
+    "(point? N)",
+    "(let ([t B]) S t)",
+    "(char<? (string-ref text I) #\\e)",
 ];
 const LISTS: &[&str] = &[
-    "(list N N)", "(cons N L)", "(map (lambda (x) {x N}) L)", "(filter (lambda (x) {x B}) L)",
-    "(for/list ([x (in-range I)]) {x N})", "(append L L)", "(reverse L)",
+    "(list N N)",
+    "(cons N L)",
+    "(map (lambda (x) {x N}) L)",
+    "(filter (lambda (x) {x B}) L)",
+    "(for/list ([x (in-range I)]) {x N})",
+    "(append L L)",
+    "(reverse L)",
 ];
 /// `V` is a variable that may be assigned.
 const STATEMENTS: &[&str] = &[
-    "(set! V (tame N))", "(set! V (tame (+ V N)))", "(set! V (tame N))", "(when B S)",
-    "((lambda () (set! V (tame N))))", "(vector-set! table I (tame N))", "(bytes-set! octets I (* 31 I))",
-    "(flvector-set! reals (modulo I 4) (exact->inexact N))", "(string-set! text I (integer->char (+ 97 I)))",
+    "(set! V (tame N))",
+    "(set! V (tame (+ V N)))",
+    "(set! V (tame N))",
+    "(when B S)",
+    "((lambda () (set! V (tame N))))",
+    "(vector-set! table I (tame N))",
+    "(bytes-set! octets I (* 31 I))",
+    "(flvector-set! reals (modulo I 4) (exact->inexact N))",
+    "(string-set! text I (integer->char (+ 97 I)))",
     "(buffer-int32-set! octets (modulo I 4) (* I -99999999))",
 ];
 const CONSTANTS: &[&str] = &[
-    "1", "2", "3", "7", "8", "10", "255", "1000003", "2147483647", "4294967296", "1152921504606846975",
+    "1",
+    "2",
+    "3",
+    "7",
+    "8",
+    "10",
+    "255",
+    "1000003",
+    "2147483647",
+    "4294967296",
+    "1152921504606846975",
 ];
 
 struct Generator {
@@ -135,17 +251,25 @@ struct Generator {
 
 /// The program for a seed.
 pub fn program(seed: u64) -> String {
-    let mut generator = Generator { rng: Rng::with_seed(seed), variables: Vec::new(), procedures: 0, speciality: &[] };
+    let mut generator = Generator {
+        rng: Rng::with_seed(seed),
+        variables: Vec::new(),
+        procedures: 0,
+        speciality: &[],
+    };
     let mut text = PRELUDE.to_owned();
     for index in 0..5 {
-        let (speciality, usual) = generator.rng.choice([(INTEGERS, 0), (FLOATS, 2), (FLOATS, 3), (NUMBERS, 0)]).unwrap();
+        let (speciality, usual) =
+            generator.rng.choice([(INTEGERS, 0), (FLOATS, 2), (FLOATS, 3), (NUMBERS, 0)]).unwrap();
         generator.variables = ["a", "b", "c"].map(|name| (name.to_owned(), false)).into();
         (generator.procedures, generator.speciality) = (index, speciality);
         let depth = generator.rng.u32(2..5);
-        text += &format!("(define (f{index} a b c)\n  {})\n", generator.expand("(list N N)", depth));
+        text +=
+            &format!("(define (f{index} a b c)\n  {})\n", generator.expand("(list N N)", depth));
         text += &format!("(drive f{index} 4300 {usual} {usual} 0)\n");
         for _ in 0..3 {
-            let [a, b, c] = [(); 3].map(|()| generator.rng.choice([0, 0, usual, 1, 1, 2, 3, 4]).unwrap());
+            let [a, b, c] =
+                [(); 3].map(|()| generator.rng.choice([0, 0, usual, 1, 1, 2, 3, 4]).unwrap());
             text += &format!("(drive f{index} 500 {a} {b} {c})\n");
         }
     }
@@ -184,7 +308,11 @@ impl Generator {
                 'I' => self.expand("(let ([k N]) (if (fixnum? k) (modulo k 8) 2))", 0),
                 'V' => assigned.get_or_insert_with(|| self.assignable()).clone(),
                 'F' if self.procedures == 0 => self.leaf(),
-                'F' => format!("(car (f{} {}))", self.rng.usize(..self.procedures), self.expand("N N N", 0)),
+                'F' => format!(
+                    "(car (f{} {}))",
+                    self.rng.usize(..self.procedures),
+                    self.expand("N N N", 0)
+                ),
                 _ => letter.to_string(),
             };
         }
@@ -201,6 +329,8 @@ impl Generator {
 
     fn assignable(&mut self) -> String {
         let innermost = self.variables.iter().rev().find(|variable| variable.1);
-        innermost.filter(|_| self.rng.u8(..5) > 0).map_or("total".into(), |variable| variable.0.clone())
+        innermost
+            .filter(|_| self.rng.u8(..5) > 0)
+            .map_or("total".into(), |variable| variable.0.clone())
     }
 }

@@ -10,7 +10,10 @@ use crate::WB;
 /// The status, the output and the errors of a run.
 fn outcome(file: &std::path::Path, jit: &str, stress: bool) -> String {
     let mut command = Command::new(WB);
-    command.args(["--no-cache", "--jit", jit]).arg(file).env("WB_GC_STRESS", if stress { "1" } else { "0" });
+    command
+        .args(["--no-cache", "--jit", jit])
+        .arg(file)
+        .env("WB_GC_STRESS", if stress { "1" } else { "0" });
     let run = command.output().unwrap();
     let [out, errors] = [run.stdout, run.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     format!("{}\n{out}{errors}", run.status)

@@ -195,7 +195,11 @@ impl<const MAJOR: bool> Collector<'_, MAJOR> {
                 old.push(root);
             }
             self.visit(core.entries.0.as_ptr());
-            core.tail_calls.0.borrow_mut().iter_mut().for_each(|it| self.visit(&raw mut it.closure));
+            core.tail_calls
+                .0
+                .borrow_mut()
+                .iter_mut()
+                .for_each(|it| self.visit(&raw mut it.closure));
             self.visit(&raw mut shared.segment);
             self.visit_all(core.stack.young_from.get().0, top.0);
         }

@@ -11,7 +11,11 @@ use crate::{
 
 pub(crate) static UNCAUGHT_HANDLER: Parameter = Parameter::new(
     "uncaught-exception-handler",
-    |cx| cx.function("default-uncaught-exception-handler", Arity::exactly(1), |cx, args| Ok(cx.detach(report, args))),
+    |cx| {
+        cx.function("default-uncaught-exception-handler", Arity::exactly(1), |cx, args| {
+            Ok(cx.detach(report, args))
+        })
+    },
     |cx, handler| Ok(cx.expect_procedure(handler, 1)?.value()),
 );
 
