@@ -2,8 +2,10 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
+use std::rc::Rc;
 
 use expect_test::{Expect, expect};
+use workbench::host::MemoryHost;
 use workbench::{Engine, Options, Turn};
 
 use crate::WB;
@@ -188,11 +190,21 @@ fn an_interrupt_stops_only_the_evaluation() {
 
 #[test]
 fn a_session_knows_its_names() {
-    let mut engine = Engine::new(wb::languages(), Options::default());
-    let mut session = engine.session("lambda", "input").unwrap();
-    session.push("define addend = 1\n");
-    assert!(matches!(engine.interact(&mut session), Turn::Evaluated));
-    let mut names = engine.names(&mut session);
-    names.retain(|name| name.starts_with("add"));
-    assert_eq!(names, ["add", "addend"]);
+    for (language, entry, typed, prefix, expected) in [
+        ("racket", "(define add12 1)", "(add1", "add1", ["add1", "add12"]),
+        ("lambda", "define addend = 1", "add", "add", ["add", "addend"]),
+        ("ml", "let total = 1;;", "let tot2 = 2 in 1 + tot", "tot", ["tot2", "total"]),
+        ("ml", "1;;", "List.fold", "fold", ["fold_left", "fold_right"]),
+    ] {
+        let host = Rc::new(MemoryHost::default());
+        let mut engine = Engine::new(wb::languages(), Options { host, ..Options::default() });
+        let mut session = engine.session(language, "input").unwrap();
+        for _ in 0..2 {
+            session.push(&format!("{entry}\n"));
+            assert!(matches!(engine.interact(&mut session), Turn::Evaluated));
+            let mut names = engine.names(&mut session, typed);
+            names.retain(|name| name.starts_with(prefix));
+            assert_eq!(names, expected);
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+mod dist;
 mod fuzz;
 mod project;
 
@@ -18,6 +19,8 @@ enum Task {
     Bench(bench::Options),
     /// Fuzz the readers, the expander and the cache
     Fuzz(fuzz::Options),
+    /// Pack a release build of `wb` with its manual
+    Dist(dist::Options),
     /// Regenerate the list of names in the manual
     Names,
     #[command(hide = true)]
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
         Task::Conformance(options) => conformance::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
+        Task::Dist(options) => dist::run(&options),
         Task::Names => project::update_snapshots("names::"),
         Task::Stopwatch(stopwatch) => stopwatch.run(),
     };

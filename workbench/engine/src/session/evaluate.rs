@@ -45,9 +45,7 @@ impl Session {
                 return codes.iter().try_for_each(|code| core.run_code(expander, code, 0));
             }
             forms.iter().try_for_each(|form| {
-                let head = Syntax::identifier(symbol!("#%top-interaction"));
-                let form = Syntax::list_onto([head], Tail::Dotted(form.clone())).at(form.span());
-                run(core, expander, top, top.introduce(&form))?;
+                run(core, expander, top, top.introduce(&interaction(form)))?;
                 print_results(expander)
             })
         })
@@ -86,6 +84,12 @@ impl Session {
             _ => true,
         }
     }
+}
+
+/// `(#%top-interaction . form)`.
+pub(super) fn interaction(form: &Syntax) -> Syntax {
+    let head = Syntax::identifier(symbol!("#%top-interaction"));
+    Syntax::list_onto([head], Tail::Dotted(form.clone())).at(form.span())
 }
 
 fn run(core: &Core, expander: &mut Expander, top: &TopLevel, form: Syntax) -> Result<()> {

@@ -44,8 +44,13 @@ impl Input {
 
     /// The text as a file in the language, whose body starts at what is pending.
     pub fn source(&self, core: &Core) -> Source {
-        let source = core.sources.add_excerpt(self.name, self.text.clone(), self.lines_dropped);
-        source.starting_at(self.done)
+        self.source_with(core, "")
+    }
+
+    /// The same, as it would be after pushing `more`.
+    pub fn source_with(&self, core: &Core, more: &str) -> Source {
+        let text = [&self.text, more].concat();
+        core.sources.add_excerpt(self.name, text, self.lines_dropped).starting_at(self.done)
     }
 
     /// `source` for a language's reader, which must see any more of the `#lang` line, as in

@@ -5,6 +5,7 @@
 //! meaning from the language's `#%top-interaction`, or failing that from its `#%module-begin`.
 //! Either way it is evaluated at a top level, so its definitions stay.
 
+mod completion;
 mod entry;
 mod evaluate;
 mod input;
@@ -145,17 +146,5 @@ impl Engine {
             core.take_exit().map_or(turn, |status| Ok(Turn::Exited(status)))
         });
         turn.unwrap_or_else(Turn::Failed)
-    }
-
-    /// The names that an entry of a session can use, in order.
-    pub fn names(&mut self, session: &mut Session) -> Vec<&'static str> {
-        let names = session.work(self, |session, _, expander| {
-            Ok(session.namespace.enter(expander, |expander, _, top| {
-                expander.visible_names(&top.introduce(&Syntax::list([])), 0)
-            }))
-        });
-        let mut names: Vec<_> = names.iter().flatten().map(|name| name.as_str()).collect();
-        names.sort_unstable();
-        names
     }
 }

@@ -3,7 +3,7 @@
 mod terminal;
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, IsTerminal};
+use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::mem::ManuallyDrop;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::process;
@@ -93,15 +93,17 @@ impl Conversation {
         self.is_busy.store(true, Ordering::Relaxed);
         let flow = loop {
             let turn = self.engine.interact(&mut self.session);
+            if self.engine.stopped_by() == Some(Stop::Interrupted) {
+                self.session.discard();
+                // The terminal has echoed `^C`.
+                _ = io::stdin().is_terminal().then(|| writeln!(io::stderr()));
+            }
             show_reports(&self.engine.warnings());
             match turn {
                 Turn::Evaluated => {}
                 Turn::Failed(errors) => show_reports(&errors.0),
                 Turn::NeedsInput => break Continue(()),
                 Turn::Exited(status) => break Break(status),
-            }
-            if self.engine.stopped_by() == Some(Stop::Interrupted) {
-                self.session.discard();
             }
         };
         self.is_busy.store(false, Ordering::Relaxed);

@@ -89,7 +89,7 @@ impl Completer for Names<'_> {
         _: &Context<'_>,
     ) -> rustyline::Result<(usize, Vec<&'static str>)> {
         let Conversation { engine, session, .. } = &mut *self.0.borrow_mut();
-        let (names, before) = (engine.names(session), &line[..cursor]);
+        let (names, before) = (engine.names(session, &line[..cursor]), &line[..cursor]);
         let word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
         let breaks =
             word.match_indices(|c: char| !c.is_alphanumeric()).map(|(at, it)| at + it.len());
