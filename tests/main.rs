@@ -8,6 +8,7 @@ mod docs;
 mod embedding;
 mod engine;
 mod limits;
+mod minic;
 mod ml_matching;
 mod names;
 mod notations;

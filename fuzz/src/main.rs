@@ -23,6 +23,7 @@ static TARGET: LazyLock<fn(&str)> = LazyLock::new(|| {
         "regexp" => regexp::check,
         "cache" => cache::check,
         "ml" => |text| reader::in_rust("ml", wb_lang_ml::reader::read_syntax, text),
+        "minic" => |text| reader::in_rust("minic", wb_lang_minic::reader::read_syntax, text),
         "brag" => |text| reader::in_rust("brag", wb_lang_brag::reader::read_syntax, text),
         "gump" => |text| reader::in_rust("gump", wb_lang_gump::reader::read_syntax, text),
         "lambda" => |text| reader::in_rust("lambda", wb_lang_lambda::reader::read_syntax, text),

@@ -4,13 +4,22 @@ use std::path::{self, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use wb_conformance::{Bless, Case, Runner, ocaml};
+use wb_conformance::{Bless, Case, Runner, gcc, ocaml};
 
 use crate::project;
 
-/// The areas whose expectations are what plain Racket or OCaml prints.
-const ORACLE_AREAS: [&str; 8] =
-    ["library", "macros", "ml", "modules", "protocol", "reader", "runtime", "syntax-parse"];
+/// The areas whose expectations are what Racket, OCaml or C prints.
+const ORACLE_AREAS: [&str; 9] = [
+    "library",
+    "macros",
+    "minic",
+    "ml",
+    "modules",
+    "protocol",
+    "reader",
+    "runtime",
+    "syntax-parse",
+];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -23,8 +32,8 @@ pub struct Options {
     /// Write the expectations of cases that have none
     #[arg(long)]
     bless: bool,
-    /// Run the Racket and ml cases with the installed Racket and OCaml instead of `wb`
-    #[arg(long, conflicts_with_all = ["gc_stress", "release", "wb"])]
+    /// Run the Racket, ml and minic cases with the installed Racket, OCaml and gcc
+    #[arg(long, conflicts_with = "gc_stress")]
     oracle: bool,
     /// Collect garbage as often as possible
     #[arg(long)]
@@ -59,7 +68,7 @@ impl Options {
         if self.oracle {
             let is_racket =
                 |it: &Case| it.is_plain_run() && it.path().extension() == Some("rkt".as_ref());
-            cases.retain(|it| is_racket(it) || ocaml::can_answer(it));
+            cases.retain(|it| is_racket(it) || ocaml::can_answer(it) || gcc::can_answer(it));
         }
         Ok(cases)
     }
@@ -74,11 +83,11 @@ impl Options {
     }
 
     fn runner(&self) -> Result<Runner> {
-        let mut runner = match &self.wb {
-            Some(executable) => Runner::workbench(path::absolute(executable)?),
-            None if self.oracle => Runner::oracles(),
-            None => Runner::workbench(project::build_wb(self.release)?),
+        let wb = match &self.wb {
+            Some(executable) => path::absolute(executable)?,
+            None => project::build_wb(self.release)?,
         };
+        let mut runner = if self.oracle { Runner::oracles(wb) } else { Runner::workbench(wb) };
         runner.bless = if self.bless { Bless::New } else { Bless::Nothing };
         runner.gc_stress = self.gc_stress;
         runner.timeout = Duration::from_secs(self.timeout);

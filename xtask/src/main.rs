@@ -5,6 +5,7 @@ mod conformance;
 mod dist;
 mod fuzz;
 mod project;
+mod random_c;
 
 use std::process::ExitCode;
 
@@ -15,6 +16,8 @@ use clap::Parser;
 enum Task {
     /// Run conformance cases, with a cold cache and then a warm one
     Conformance(conformance::Options),
+    /// Compare minic with gcc on generated programs
+    RandomC(random_c::Options),
     /// Time `wb` and a peer on the same work
     Bench(bench::Options),
     /// Fuzz the readers, the expander and the cache
@@ -30,6 +33,7 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Conformance(options) => conformance::run(&options),
+        Task::RandomC(options) => random_c::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::Dist(options) => dist::run(&options),

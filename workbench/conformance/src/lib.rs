@@ -17,6 +17,7 @@
 
 mod case;
 mod expectation;
+pub mod gcc;
 pub mod ocaml;
 mod runner;
 mod submodule;

@@ -14,7 +14,7 @@ use wait_timeout::ChildExt;
 
 use crate::case::SUPPORT;
 use crate::expectation::{Expectation, Outcome, diff};
-use crate::{Case, Submodule, ocaml};
+use crate::{Case, Submodule, gcc, ocaml};
 
 /// An implementation, and the way to put cases to it.
 pub struct Runner {
@@ -50,7 +50,8 @@ enum Verdict {
 
 enum Implementation {
     Workbench(PathBuf),
-    Oracles,
+    /// With the `wb` that turns minic into C.
+    Oracles(PathBuf),
 }
 
 /// How a set of cases fared. It displays as each failure and then a count.
@@ -79,9 +80,10 @@ impl Runner {
         Runner::new(Implementation::Workbench(executable.into()))
     }
 
-    /// Runs each case with the installed `racket`, or with OCaml if it is in ml.
-    pub fn oracles() -> Runner {
-        Runner::new(Implementation::Oracles)
+    /// Runs each case with the installed `racket`, or with OCaml if it is in ml. A case in minic
+    /// goes through this `wb` to `gcc`.
+    pub fn oracles(wb: impl Into<PathBuf>) -> Runner {
+        Runner::new(Implementation::Oracles(wb.into()))
     }
 
     fn new(implementation: Implementation) -> Runner {
@@ -178,7 +180,11 @@ impl Runner {
                 command.env("WB_CACHE_DIR", scratch.join("cache"));
                 self.execute(case, command, scratch)
             }
-            Implementation::Oracles if ocaml::can_answer(case) => {
+            Implementation::Oracles(wb) if gcc::can_answer(case) => {
+                let executable = gcc::compile("gcc", &gcc::translate(wb, case.path())?, scratch)?;
+                self.execute(case, Command::new(executable), scratch)
+            }
+            Implementation::Oracles(_) if ocaml::can_answer(case) => {
                 let mut command = ocaml::command(case, scratch)?;
                 command.current_dir(scratch);
                 let mut outcome = self.execute(case, command, scratch)?;
@@ -187,7 +193,7 @@ impl Runner {
                 }
                 Ok(outcome)
             }
-            Implementation::Oracles => {
+            Implementation::Oracles(_) => {
                 let mut command = Command::new("racket");
                 command.arg("-S").arg(path::absolute(case.directory().join(SUPPORT))?);
                 self.execute(case, command, scratch)

@@ -30,6 +30,10 @@ pub enum Peer {
     Ocaml,
     /// The executable that OCaml's native compiler has made of that file.
     Ocamlopt,
+    /// `gcc -O0` on the same program in C, and then the executable.
+    GccAndRun,
+    /// That executable alone.
+    Gcc,
 }
 
 impl Peer {
@@ -39,12 +43,13 @@ impl Peer {
             Peer::Racket => "Racket",
             Peer::Ocaml => "ocaml",
             Peer::Ocamlopt => "ocamlopt",
+            Peer::GccAndRun | Peer::Gcc => "gcc",
         }
     }
 
     /// Whether it is a floor to approach, so that the ratio is our time over its own.
     pub fn is_faster(self) -> bool {
-        matches!(self, Peer::EmptyProgram | Peer::Ocamlopt)
+        matches!(self, Peer::EmptyProgram | Peer::Ocamlopt | Peer::Gcc)
     }
 }
 
@@ -185,6 +190,24 @@ pub fn all() -> Result<Vec<Suite>> {
             runs: 3,
             targets: Vec::new(),
             workloads: programs_in("xtask/bench/ml")?,
+        },
+        Suite {
+            name: "minic-source",
+            about: "5,000 lines of C from source to result, with nothing cached",
+            peer: Peer::GccAndRun,
+            cache: Cache::Cold,
+            runs: 5,
+            targets: vec![Target::SpeedUp(3.0), Target::Growth(12.0)],
+            workloads: vec![Workload::new("many-functions", programs::many_functions)],
+        },
+        Suite {
+            name: "minic-compute",
+            about: "long-running C programs from source, against what `gcc -O0` has made of them",
+            peer: Peer::Gcc,
+            cache: Cache::Cold,
+            runs: 3,
+            targets: vec![Target::SlowDown(1.5)],
+            workloads: programs_in("xtask/bench/minic")?,
         },
     ])
 }

@@ -7,9 +7,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use tempfile::{TempDir, tempdir};
-use wb_conformance::ocaml;
+use wb_conformance::{gcc, ocaml};
 
-use super::programs::{PEER_COLLECTIONS, Program};
+use super::programs::{PEER_C, PEER_COLLECTIONS, Program};
 use super::stopwatch::{Cost, measure};
 use super::suites::{Cache, Peer, Workload};
 use crate::project::succeed;
@@ -98,6 +98,15 @@ impl Trial<'_> {
                 let words = ["-w", "-a", "-o", "main", main];
                 succeed(Command::new("ocamlopt").args(words).current_dir(directory))?;
                 side.words = vec![directory.join("main").into()];
+            }
+            Peer::Gcc => {
+                let text = fs::read_to_string(directory.join(main))?;
+                let plain = text.trim_start_matches("#lang minic").as_bytes();
+                side.words = vec![gcc::compile("gcc", plain, directory)?.into()];
+            }
+            Peer::GccAndRun => {
+                let line = format!("gcc {} {PEER_C} -o main && ./main", gcc::FLAGS.join(" "));
+                side.words = ["sh", "-c", &line].map(OsString::from).into();
             }
         }
         Ok(side)

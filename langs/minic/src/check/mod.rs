@@ -13,6 +13,7 @@ mod macros;
 mod operator;
 mod statement;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -34,6 +35,7 @@ pub fn file(cx: &mut Context, form: &Syntax) -> Option<Vec<Definition>> {
         expansions: Expansions::new(size),
         block: FILE,
         numbered: FILE,
+        diagnostics: BTreeMap::new(),
         errors: 0,
     };
     for builtin in [Callee::Printf, Callee::Putchar, Callee::Getchar] {
@@ -57,6 +59,7 @@ pub fn file(cx: &mut Context, form: &Syntax) -> Option<Vec<Definition>> {
         }
     }
     checker.check_early_calls();
+    checker.diagnostics.into_values().for_each(|error| checker.cx.report(error));
     (checker.errors == 0).then_some(definitions)
 }
 
@@ -76,6 +79,9 @@ struct Checker<'c> {
     block: usize,
     /// The last number that a block, a variable or a function took.
     numbered: usize,
+    /// The first error at each place. A body may paste its arguments often, and in any order.
+    diagnostics: BTreeMap<(u32, u32), Diagnostic>,
+    /// How many errors have been met, repeats included.
     errors: usize,
 }
 
@@ -115,7 +121,8 @@ impl Meaning {
 impl Checker<'_> {
     fn report(&mut self, error: Diagnostic) {
         self.errors += 1;
-        self.cx.report(error);
+        let at = error.primary.span;
+        self.diagnostics.entry((at.start, at.end)).or_insert(error);
     }
 
     fn fail<T>(&mut self, at: Span, message: impl Into<String>) -> Option<T> {

@@ -7,8 +7,11 @@ use logos::Logos;
 #[logos(skip(r"//[^\r\n]*", allow_greedy = true))]
 #[logos(skip r"/\*[^*]*\*+([^/*][^*]*\*+)*/")]
 #[logos(skip r"#[ \t]*include[ \t]*<[^>\r\n]*>")]
+// As in C11, a name may hold almost anything beyond ASCII, other than spaces and punctuation.
+#[logos(subpattern letter = r"[A-Za-z_ªµº\u{c0}-\u{167f}\u{1681}-\u{1fff}\u{2070}-\u{218f}\u{2c00}-\u{2dff}\u{3004}-\u{fdff}\u{10000}-\u{effff}]")]
+#[logos(subpattern name = r"(?&letter)((?&letter)|[0-9])*")]
 pub enum Token {
-    #[regex(r"[\p{L}_][\p{L}\p{N}_]*")]
+    #[regex(r"(?&name)")]
     Name,
     #[regex("int|char|double|void", priority = 20)]
     Type,
@@ -30,9 +33,9 @@ pub enum Token {
     Character,
     #[regex(r#""([^"\\\n]|\\[^\r]|\\\r\n)*""#)]
     String,
-    #[regex(r"\$[\p{L}_][\p{L}\p{N}_]*")]
+    #[regex(r"\$(?&name)")]
     Macro,
-    #[regex(r"\$\$\$[\p{L}_][\p{L}\p{N}_]*")]
+    #[regex(r"\$\$\$(?&name)")]
     Parameter,
     #[regex(r"([-+*/%&|^<>=!]|<<|>>)=?|\+\+|--|&&|\|\||[~?:,;(){}\[\]$]|\$\$\[|\.\.\.")]
     Punctuation,

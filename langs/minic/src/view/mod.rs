@@ -6,4 +6,4 @@ mod names;
 mod source;
 
 pub use ast::ast;
-pub use source::source;
+pub use source::{expression_source, source, statement_source};

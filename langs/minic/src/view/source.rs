@@ -15,12 +15,28 @@ use crate::types::Type;
 
 /// The text of a program that does the same as these definitions.
 pub fn source(definitions: &[Definition]) -> String {
-    let mut first = Printer::default();
-    first.file(definitions);
-    let mut second =
-        Printer { names: first.names.settled(), early: first.early, ..Printer::default() };
-    second.file(definitions);
-    second.text
+    print(|printer| printer.file(definitions))
+}
+
+/// The text of one statement.
+pub fn statement_source(stmt: &Stmt) -> String {
+    print(|printer| printer.statement(stmt))
+}
+
+/// The text of one expression.
+pub fn expression_source(expr: &Expr) -> String {
+    print(|printer| printer.expression(expr, COMMA))
+}
+
+/// Prints once to learn what needs a new name or a prototype, and then in earnest.
+fn print(code: impl Fn(&mut Printer)) -> String {
+    let run = |mut printer: Printer| {
+        printer.names.open();
+        code(&mut printer);
+        printer
+    };
+    let Printer { names, early, .. } = run(Printer::default());
+    run(Printer { names: names.settled(), early, ..Printer::default() }).text
 }
 
 #[derive(Default)]
@@ -36,7 +52,6 @@ pub struct Printer {
 impl Printer {
     fn file(&mut self, definitions: &[Definition]) {
         self.text += "#include <stdio.h>\n";
-        self.names.open();
         let mut is_in_run = false;
         for definition in definitions {
             if let Definition::Function { function, .. } = definition {

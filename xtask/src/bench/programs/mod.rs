@@ -18,9 +18,13 @@ use fastrand::Rng;
 pub use languages::{brainfuck, crate_stacker, infix_language, source_stacker};
 pub use macros::{macro_heavy, procedural_macros};
 pub use typed::many_types;
+use wb_conformance::gcc::Generated;
 
 /// The directory of the languages that `wb` has built in and Racket does not.
 pub const PEER_COLLECTIONS: &str = "peer";
+
+/// The file that has a minic program in C.
+pub const PEER_C: &str = "twin.c";
 
 const BASE: &str = "#lang racket/base";
 
@@ -69,6 +73,12 @@ impl Program {
         }
         Ok(())
     }
+}
+
+/// 5,000 lines of C with a few macros, in functions that each run once.
+pub fn many_functions(rng: &mut Rng, scale: usize) -> Program {
+    let program = Generated::new(rng, 5000 * scale);
+    Program::named("main.c", program.minic()).with(PEER_C, &program.c())
 }
 
 fn pick<'a>(rng: &mut Rng, words: &'a [impl AsRef<str>]) -> &'a str {

@@ -7,9 +7,10 @@ use workbench::{Diagnostic, Span, Syntax, ToSyntax, node};
 
 use super::{Argument, Kind, Macro, Parameter};
 use crate::check::statement::{Position, Surroundings};
-use crate::check::{Checker, Meaning, Space, all, present};
+use crate::check::{Checker, Meaning, Space, present};
 use crate::tree::{self, Expr, Hole, Statement, Stmt};
 use crate::types::Type;
+use crate::view;
 
 impl Checker<'_> {
     pub(in crate::check) fn expression_macro(&mut self, usage: &Syntax) -> Option<Expr> {
@@ -19,13 +20,27 @@ impl Checker<'_> {
             return self.fail(usage.span(), message);
         }
         let stand_in = |hole, ty| Expr { kind: tree::Kind::Hole(hole), ty, span: usage.span() };
-        self.expand(usage, &called, stand_in, Self::expression)
+        let expansion = self.expand(usage, &called, stand_in, Self::expression)?;
+        self.note_expansion(usage, || view::expression_source(&expansion));
+        Some(expansion)
     }
 
     pub(in crate::check) fn statement_macro(&mut self, usage: &Syntax) -> Option<Stmt> {
         let called = self.called(usage)?;
         let stand_in = |_, _| Statement::Empty.into();
-        self.expand(usage, &called, stand_in, |this, body| this.statement(body, Position::Nested))
+        let check = |this: &mut Self, body: &Syntax| this.statement(body, Position::Nested);
+        let expansion = self.expand(usage, &called, stand_in, check)?;
+        self.note_expansion(usage, || view::statement_source(&expansion));
+        Some(expansion)
+    }
+
+    /// Tells an editor what a use comes to, unless it is in a macro's body or arguments.
+    fn note_expansion(&mut self, usage: &Syntax, text: impl FnOnce() -> String) {
+        let is_outermost = self.expansions.outermost.is_none() && !self.expansions.is_defining;
+        if is_outermost && self.cx.is_taking_notes() {
+            let text = text();
+            self.cx.note_expansion(usage.span(), move || text.clone());
+        }
     }
 
     fn called(&mut self, usage: &Syntax) -> Option<Rc<Macro>> {
@@ -46,7 +61,10 @@ impl Checker<'_> {
         check: impl FnOnce(&mut Self, &Syntax) -> Option<T>,
     ) -> Option<T> {
         let first = self.expansions.arguments.len();
-        let arguments = self.arguments(usage, called)?;
+        let Some(arguments) = self.arguments(usage, called) else {
+            self.expansions.arguments.truncate(first);
+            return None;
+        };
         let (origin, outermost) = (self.expansions.origin, self.expansions.outermost);
         self.expansions.origin = origin.or(Some(usage.span()));
         self.expansions.outermost = outermost.or(Some(usage.span()));
@@ -57,11 +75,7 @@ impl Checker<'_> {
             Some((hole, ty)) => Some(stand_in(hole, ty)),
             None => self.instantiate(called, arguments.clone(), check),
         };
-        for (number, argument) in (first..).zip(arguments) {
-            if !self.expansions.arguments[number].is_pasted {
-                self.check_alone(number, argument.into_term()?);
-            }
-        }
+        self.check_unpasted(arguments);
         (self.expansions.origin, self.expansions.outermost) = (origin, outermost);
         self.expansions.arguments.truncate(first);
         result
@@ -88,12 +102,20 @@ impl Checker<'_> {
         let arguments: Vec<_> =
             written.items().chain(spread.iter().flat_map(Syntax::items)).collect();
         let parameters = || called.parameters.iter().chain(repeated.into_iter().cycle());
-        all(parameters().zip(&arguments).map(|(parameter, it)| self.check_kind(parameter, it)))?;
-        let here = self.names.entered();
-        let wrap = |(parameter, argument): (_, &Syntax)| {
-            self.wrap(parameter, Some(argument.span()), argument.add_scopes(here))
-        };
-        Some(parameters().zip(&arguments).map(wrap).collect())
+        let (here, mut fitting) = (self.names.entered(), Vec::new());
+        for (parameter, argument) in parameters().zip(&arguments) {
+            if self.check_kind(parameter, argument).is_some() {
+                fitting.push(self.wrap(parameter, Some(argument.span()), argument.add_scopes(here)));
+            }
+        }
+        if fitting.len() == arguments.len() {
+            return Some(fitting);
+        }
+        // With no expansion, the others can be checked only if it would declare nothing for them.
+        if !called.parameters.iter().any(|parameter| parameter.declares()) {
+            self.check_unpasted(fitting);
+        }
+        None
     }
 
     /// Numbers an argument.
@@ -139,7 +161,17 @@ impl Checker<'_> {
         Some(())
     }
 
-    /// Checks an argument that the expansion did not paste, where it was written.
+    /// Checks those of the latest arguments that no expansion has pasted.
+    fn check_unpasted(&mut self, arguments: Vec<Capture>) {
+        let first = self.expansions.arguments.len() - arguments.len();
+        for (number, argument) in (first..).zip(arguments.into_iter().filter_map(Capture::into_term)) {
+            if !self.expansions.arguments[number].is_pasted {
+                self.check_alone(number, argument);
+            }
+        }
+    }
+
+    /// Checks an argument where it was written.
     fn check_alone(&mut self, number: usize, argument: Syntax) {
         let Argument { parameter, span, .. } = self.expansions.arguments[number].clone();
         let pasted = node("pasted", span.unwrap_or_default(), [argument]);
