@@ -105,7 +105,11 @@ impl Checker<'_> {
         let (here, mut fitting) = (self.names.entered(), Vec::new());
         for (parameter, argument) in parameters().zip(&arguments) {
             if self.check_kind(parameter, argument).is_some() {
-                fitting.push(self.wrap(parameter, Some(argument.span()), argument.add_scopes(here)));
+                fitting.push(self.wrap(
+                    parameter,
+                    Some(argument.span()),
+                    argument.add_scopes(here),
+                ));
             }
         }
         if fitting.len() == arguments.len() {
@@ -164,7 +168,9 @@ impl Checker<'_> {
     /// Checks those of the latest arguments that no expansion has pasted.
     fn check_unpasted(&mut self, arguments: Vec<Capture>) {
         let first = self.expansions.arguments.len() - arguments.len();
-        for (number, argument) in (first..).zip(arguments.into_iter().filter_map(Capture::into_term)) {
+        for (number, argument) in
+            (first..).zip(arguments.into_iter().filter_map(Capture::into_term))
+        {
             if !self.expansions.arguments[number].is_pasted {
                 self.check_alone(number, argument);
             }
