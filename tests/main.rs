@@ -5,6 +5,7 @@ mod cli;
 mod confinement;
 mod conformance;
 mod docs;
+mod editor;
 mod embedding;
 mod engine;
 mod limits;

@@ -147,6 +147,7 @@ fn a_wrong_command_line_has_status_2() {
               read         Show what the reader makes of a program
               expand       Show what macros make of a program, at the end or step by step
               repl         Evaluate entries one at a time, in any language
+              lsp          Serve an editor, by the Language Server Protocol on standard input and output
               langs        List the built-in languages
               exports      List the names that built-in libraries provide
               completions  Print a script that completes these commands in a shell
@@ -156,6 +157,7 @@ fn a_wrong_command_line_has_status_2() {
               -S <DIR>           Look for languages and libraries here too, before $WB_PATH
                   --lang <NAME>  The language of a file that has no `#lang` line
                   --no-cache     Neither read nor write compiled modules, which are kept in $WB_CACHE_DIR
+                  --jit <WHEN>   When to compile to native code [default: $WB_JIT, or auto] [possible values: off, auto, always]
               -h, --help         Print help (see more with '--help')
               -V, --version      Print version
 

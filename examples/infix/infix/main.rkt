@@ -11,7 +11,7 @@
      [(:or "let" "if" "then" "else" "==" (char-set "+-*/^<=(),;"))
       (token lexeme (string->symbol lexeme))]
      [(:: (:+ numeric) (:? (:: "." (:+ numeric)))) (token 'NUMBER (string->number lexeme))]
-     [(:+ alphabetic) (token 'NAME (string->symbol lexeme))]))
+     [(:: alphabetic (:* alphabetic numeric)) (token 'NAME (string->symbol lexeme))]))
 
   (define (read-syntax path port)
     (strip-bindings #`(module program infix #,(parse path (λ () (next-token port)))))))

@@ -8,5 +8,6 @@ use workbench::Language;
 pub fn language() -> Language {
     Language::new("br")
         .doc("Beautiful Racket's dialect for making languages; also br/quicklang")
+        .glossary(include_str!("glossary.txt"))
         .image(include_bytes!(concat!(env!("OUT_DIR"), "/image")))
 }

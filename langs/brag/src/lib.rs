@@ -14,6 +14,7 @@ use workbench::Language;
 pub fn language() -> Language {
     Language::new("brag")
         .doc("A context-free grammar, as a module that exports its parser")
+        .glossary(include_str!("glossary.txt"))
         .reader(reader::read_syntax)
         .expander(expander::module_begin)
         .image(include_bytes!(concat!(env!("OUT_DIR"), "/image")))

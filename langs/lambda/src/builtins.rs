@@ -2,6 +2,17 @@
 
 use workbench::{Module, Syntax, syntax};
 
+pub const GLOSSARY: &str = "
+    true -- The value for which `if` takes its first branch.
+    false -- The only value for which `if` takes its second branch.
+    eq a b -- Whether two values are equal.
+    add a b -- The sum of two integers.
+    sub a b -- The first integer less the second.
+    mul a b -- The product of two integers.
+    div a b -- The quotient of two integers, rounded down.
+    mod a b -- The remainder of `div`, which has the sign of `b`.
+    lt a b -- Whether the first integer is less than the second.";
+
 pub fn declare(module: &mut Module) {
     module.export(&["true", "false", "eq"]);
     module.form(syntax!("(define true #t)"));

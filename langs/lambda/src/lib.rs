@@ -17,4 +17,5 @@ pub fn language() -> Language {
         .extension("lam")
         .reader(reader::read_syntax)
         .expander(expander::module_begin)
+        .glossary(builtins::GLOSSARY)
 }

@@ -28,6 +28,7 @@ pub use self::scan::{peek_text, prefix, scan};
 pub fn language() -> Language {
     Language::new("parser-tools")
         .doc("Only libraries: parser-tools/lex, lex-sre and yacc")
+        .glossary(include_str!("glossary.txt"))
         .image(include_bytes!(concat!(env!("OUT_DIR"), "/image")))
         .module("parser-tools/private/vocabulary", vocabulary)
         .module("parser-tools/lex", lex)

@@ -12,6 +12,7 @@ use workbench::Language;
 pub fn language() -> Language {
     wb_lang_racket_kernel::language()
         .doc("The base language: the part of Racket that languages are made with")
+        .glossary(include_str!("glossary.txt"))
         .image(include_bytes!(concat!(env!("OUT_DIR"), "/image")))
         .absences(absent::explain)
 }

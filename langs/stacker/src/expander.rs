@@ -12,6 +12,17 @@ use workbench::{Atom, Context, Diagnostic, Module, Number, Result, Syntax, synta
 
 use crate::stack::Stack;
 
+/// What an editor says of each word.
+pub const GLOSSARY: &str = "
+    + ( a b → a+b ) -- Adds the top two numbers.
+    - ( a b → a-b ) -- Subtracts the top number from the one beneath it.
+    * ( a b → a*b ) -- Multiplies the top two numbers.
+    / ( a b → a/b ) -- Divides by the top number, exactly.
+    dup ( a → a a ) -- Copies the top number.
+    drop ( a → ) -- Discards the top number.
+    swap ( a b → b a ) -- Exchanges the top two numbers.
+    over ( a b → a b a ) -- Copies the second number to the top.";
+
 /// Declares the language. A program can use what this exports, and nothing else.
 pub fn module_begin(module: &mut Module) {
     module.import("racket/base");

@@ -16,5 +16,6 @@ pub fn language() -> Language {
         .extension("stk")
         .reader(reader::read_syntax)
         .expander(expander::module_begin)
+        .glossary(expander::GLOSSARY)
         .module("stacker/stack", stack::library)
 }

@@ -4,6 +4,7 @@
 //! programs, [`trial`] runs them and [`report`] prints the result. A new benchmark needs only
 //! an entry in the first, and perhaps a generator in the second.
 
+mod editor;
 mod embedding;
 mod parsing;
 mod programs;
@@ -60,7 +61,8 @@ pub fn run(options: &Options) -> Result<()> {
     });
     let parsing = project::is_selected(parsing::NAME, &options.filters) && !options.no_peer;
     let embedding = project::is_selected(embedding::NAME, &options.filters) && !options.no_peer;
-    ensure!(embedding || parsing || !suites.is_empty(), "no workload matches");
+    let editor = project::is_selected(editor::NAME, &options.filters) && !options.no_peer;
+    ensure!(editor || embedding || parsing || !suites.is_empty(), "no workload matches");
 
     if let Some(directory) = &options.write {
         for suite in &suites {
@@ -99,6 +101,9 @@ pub fn run(options: &Options) -> Result<()> {
     }
     if embedding {
         missed += embedding::run()?;
+    }
+    if editor {
+        missed += editor::run(&wb)?;
     }
     ensure!(failed == 0, "{failed} workloads failed");
     ensure!(missed == 0 || !options.check, "{missed} targets were missed");

@@ -6,6 +6,7 @@ mod completions;
 mod expand;
 mod exports;
 mod langs;
+mod lsp;
 mod new;
 mod read;
 mod repl;
@@ -41,6 +42,8 @@ pub enum Command {
     Expand(WithSettings<expand::Expand>),
     /// Evaluate entries one at a time, in any language
     Repl(WithSettings<repl::Repl>),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp(WithSettings<lsp::Lsp>),
     /// List the built-in languages
     Langs(WithSettings<langs::Langs>),
     /// List the names that built-in libraries provide
@@ -62,6 +65,7 @@ impl Perform for Command {
             Command::Read(command) => command.perform(setup),
             Command::Expand(command) => command.perform(setup),
             Command::Repl(command) => command.perform(setup),
+            Command::Lsp(command) => command.perform(setup),
             Command::Langs(command) => command.perform(setup),
             Command::Exports(command) => command.perform(setup),
             Command::Completions(command) => command.perform(setup),

@@ -37,7 +37,7 @@ pub struct Analysis {
 pub struct ExpandedFile {
     /// Its names.
     pub notes: Notes,
-    /// The files that it imports, and those that its reader or its macros looked at.
+    /// The paths that were looked at on its behalf, whether or not anything is there.
     pub inputs: Vec<PathBuf>,
 }
 
@@ -96,10 +96,12 @@ impl Editor {
                 _ => core.expand_source(expander, name, source),
             })
         });
-        let inputs = observed.dependencies.iter().filter_map(|dependency| match dependency {
-            Dependency::Module(module, _) => module.file().map(Path::to_path_buf),
-            Dependency::File(path, ..) => Some(path.clone()),
-            Dependency::Collection(..) => None,
+        let inputs = observed.dependencies.iter().flat_map(|dependency| match dependency {
+            Dependency::Module(module, _) => Vec::from_iter(module.file().map(Path::to_path_buf)),
+            Dependency::File(path, ..) => vec![path.clone()],
+            Dependency::Collection(name, _) => {
+                core.loader.borrow().collection_files(name).collect()
+            }
         });
         let file = notes.map(|notes| ExpandedFile { notes, inputs: inputs.collect() });
         self.files.borrow_mut().extend(file);

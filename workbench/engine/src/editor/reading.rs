@@ -78,7 +78,7 @@ impl TokenRecord {
         self.parsed.borrow_mut().push((span, kind, is_skipped));
     }
 
-    /// Records that the usual s-expression reader is at work on the file.
+    /// Records that the s-expression reader is at work on the file.
     pub(crate) fn read_s_expression(&self) {
         self.has_s_expressions.set(true);
     }
@@ -86,6 +86,9 @@ impl TokenRecord {
     pub(super) fn start(&self, source: SourceId, is_lenient: bool) {
         self.source.set(Some(source));
         self.is_lenient.set(is_lenient);
+        self.has_s_expressions.set(false);
+        self.scanned.take();
+        self.parsed.take();
     }
 
     pub(super) fn finish(
@@ -102,7 +105,7 @@ impl TokenRecord {
         };
         let mut reading = Reading {
             tokens: self.take_tokens(source, place),
-            has_s_expressions: self.has_s_expressions.take(),
+            has_s_expressions: self.has_s_expressions.get(),
             has_failed: parse.is_none(),
             ..Reading::default()
         };
@@ -186,18 +189,21 @@ impl Reading {
         }
     }
 
-    /// Reads s-expressions if the reader did. If it left no trace at all, their literals are
-    /// the best guess.
+    /// Reads s-expressions if the reader did, less the tokens that its syntax contradicts, as a
+    /// readtable can. If it left no trace at all, their literals are the best guess.
     fn guess_tokens(&mut self, source: &Source) {
-        if self.has_s_expressions || self.atoms.is_empty() {
-            let is_certain = self.has_s_expressions;
-            sexp::read(source).tree.iter().for_each(|tree| self.add_tree(tree));
-            if !is_certain {
-                let literals = [Some(symbol!("Number")), Some(symbol!("String"))];
-                self.tokens.retain(|token| literals.contains(&token.kind));
-                (self.phrases, self.has_s_expressions) = (Vec::new(), false);
-            }
+        if !self.has_s_expressions && !self.atoms.is_empty() {
+            return;
         }
+        let mut guess = Reading::default();
+        sexp::read(source).tree.iter().for_each(|tree| guess.add_tree(tree));
+        let literals = [Some(symbol!("Number")), Some(symbol!("String"))];
+        guess.tokens.retain(|token| {
+            let next = self.atoms.get(self.atoms.partition_point(|it| it.range.end <= token.range.start));
+            let agrees = next.is_none_or(|it| it.range == token.range || it.range.start >= token.range.end);
+            agrees && (self.has_s_expressions || literals.contains(&token.kind))
+        });
+        self.tokens = guess.tokens;
     }
 
     /// Makes a `Lang` token of the `#lang` line, and a comment of what precedes it.

@@ -6,9 +6,18 @@ use wb_expander::{ModuleName, ModulePath, Result};
 use wb_runtime::host::FileKind;
 use wb_syntax::{Diagnostic, Span};
 
-use super::MISSING_MODULE;
+use super::{Loader, MISSING_MODULE};
 use crate::cache::Dependency;
 use crate::driver::Core;
+
+impl Loader {
+    /// Where the library `name` could be, in order.
+    pub fn collection_files(&self, name: &str) -> impl Iterator<Item = PathBuf> {
+        let file =
+            if name.contains('/') { format!("{name}.rkt") } else { format!("{name}/main.rkt") };
+        self.roots.iter().map(move |root| normalised(&root.join(&file)))
+    }
+}
 
 impl Core {
     /// The module that `path` means in `from`. The module being expanded now depends on it.
@@ -41,11 +50,9 @@ impl Core {
     pub fn find_in_collections(&self, name: &str) -> Option<ModuleName> {
         let known = self.loader.borrow().found.get(name).copied();
         let found = known.unwrap_or_else(|| {
-            let file =
-                if name.contains('/') { format!("{name}.rkt") } else { format!("{name}/main.rkt") };
             let mut loader = self.loader.borrow_mut();
-            let mut paths = loader.roots.iter().map(|root| normalised(&root.join(&file)));
-            let found = paths
+            let found = loader
+                .collection_files(name)
                 .find(|path| self.host.kind(path) == Some(FileKind::File))
                 .and_then(|path| file_module(&path).ok());
             loader.found.insert(name.to_owned(), found);

@@ -70,7 +70,7 @@ impl Request {
         let (window, known, is_lenient) = expander.enter(|cx| {
             let port = self.port(cx);
             let record = TokenRecord::of(cx, port.source());
-            record.iter().filter(|_| self.table.is_none()).for_each(|it| it.read_s_expression());
+            record.into_iter().for_each(TokenRecord::read_s_expression);
             let known = port.source().filter(|_| cx.is_equal(port.name(), self.source.get(cx)));
             (
                 Window::new(port, self.first_character),

@@ -75,6 +75,9 @@ impl Expander {
     pub(crate) fn module_form(&mut self, stx: Syntax, forms: &mut Worklist, items: &mut Vec<Item>) {
         let kind =
             if self.frame.is_in_module() { ContextKind::Module } else { ContextKind::TopLevel };
+        if self.is_taking_notes() {
+            self.note_form(&stx);
+        }
         let site = Site { kind, name: None, inside: self.frame.home.inside.into() };
         let (expanded, lifts) =
             self.with_module_lifts(|this| this.expand_head(stx.clone(), site, &[]));

@@ -1,6 +1,6 @@
 //! The notes that the expander takes by itself. Its callers check [`Expander::is_taking_notes`].
 
-use wb_syntax::Syntax;
+use wb_syntax::{Span, Syntax};
 
 use super::{Binder, Evidence, Referent, Role};
 use crate::{Binding, Expander, Global, ModuleName, Phase};
@@ -15,14 +15,28 @@ impl Expander {
         binder
     }
 
+    /// Notes that a module-level form is about to be expanded.
+    #[cold]
+    pub(crate) fn note_form(&mut self, form: &Syntax) {
+        if !self.is_introduced(form)
+            && let Some((page, span)) = self.page_for(form.span())
+        {
+            page.form = span;
+        }
+    }
+
     /// Notes a module-level definition, made by the form that expansion has reached.
     #[cold]
     pub(crate) fn note_defined(&mut self, id: &Syntax, global: Global) {
-        // A name that a macro made up belongs to the use of that macro.
-        let span = self.page_for(id.span()).map(|(_, span)| span).unwrap_or(self.frame.place);
-        let role = if global.is_syntax { Role::Macro } else { Role::Variable };
-        let binder = self.note_bound(&id.clone().at(span), role);
+        let form =
+            self.notebook.as_ref().and_then(|it| it.open.last()).map_or(Span::NONE, |it| it.form);
+        // A name that a macro made up for its user belongs to the use of that macro.
+        let is_made_up = self.page_for(id.span()).is_none() && !self.is_introduced(id);
+        let id = if is_made_up { id.clone().at(form.or(self.frame.place)) } else { id.clone() };
+        let binder =
+            self.note_bound(&id, if global.is_syntax { Role::Macro } else { Role::Variable });
         self.note_outline(binder, self.frame.place);
+        self.note_outline(binder, form);
         if let Some(notebook) = self.notebook.as_mut().filter(|_| !global.in_library) {
             notebook.definitions.insert(global.variable, binder);
         }

@@ -25,8 +25,8 @@ pub struct Notes {
     pub binders: Vec<(Binder, Role)>,
     /// The places that refer to something.
     pub uses: Vec<Use>,
-    /// The name of each definition that belongs in an outline, and all of that definition.
-    pub outline: Vec<(Span, Span)>,
+    /// Each definition that belongs in an outline, and the whole form that makes it.
+    pub outline: Vec<(Binder, Span)>,
     /// What writes the text to show for a place.
     pub hovers: Vec<(Span, LazyText)>,
     /// The uses of macros that a language expands by itself, and what writes their expansions.
@@ -119,6 +119,8 @@ pub(crate) struct Notebook {
 
 struct Page {
     notes: Notes,
+    /// The latest module-level form that the user wrote.
+    form: Span,
     /// Identifiers in templates, which are resolved once the file has defined all its names.
     quoted: Vec<(Syntax, Phase)>,
     /// An identifier in the smallest form around the cursor, its phase, and that form's place.
@@ -155,7 +157,7 @@ impl Expander {
             expansions,
             completions,
         };
-        notebook.open.push(Page { notes, quoted: Vec::new(), near_cursor: None });
+        notebook.open.push(Page { notes, form: Span::NONE, quoted: Vec::new(), near_cursor: None });
         let result = work(self);
         self.finish_page();
         (result, self.notebook.as_mut().and_then(|it| it.open.pop()).map(|page| page.notes))
@@ -189,8 +191,10 @@ impl Expander {
 
     /// Lists the definition at `whole`, which has `binder`, in the outline of its file.
     pub fn note_outline(&mut self, binder: Binder, whole: Span) {
-        if let Some((page, whole)) = self.page_for(whole) {
-            page.notes.outline.push((binder.span, whole));
+        if let Some((page, whole)) = self.page_for(whole)
+            && binder.span.source == whole.source
+        {
+            page.notes.outline.push((binder, whole));
         }
     }
 

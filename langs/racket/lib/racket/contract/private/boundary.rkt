@@ -42,7 +42,7 @@
       [(_ . operands) (datum->syntax stx (cons value #'operands) stx stx)]
       [_ value]))
 
-  (define (fresh name) ((make-syntax-introducer) (datum->syntax #'here (syntax-e name))))
+  (define (fresh name) ((make-syntax-introducer) (datum->syntax #'here (syntax-e name) name)))
 
   ;; Defines, at the end of the module, a name for the variable `name` under the contract `c`.
   (define (protect name public c)
