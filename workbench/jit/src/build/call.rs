@@ -68,6 +68,22 @@ impl<'v> Builder<'v> {
         })
     }
 
+    /// The code of a value, if it is known to be a closure of that.
+    pub(super) fn known_code(&self, closure: Id) -> Option<&'v Profile> {
+        let profile = self.closures.get(&closure).copied();
+        profile.or_else(|| self.cx.profile_of(*self.values.get(&closure)?))
+    }
+
+    /// The call that `apply` makes, of which the feedback says nothing.
+    pub(super) fn call_spread(&mut self, callee: Id, args: &[Id]) {
+        let (slots, fallback) = (self.frame.slots.clone(), self.frame.fallback.take());
+        match self.known_code(callee).filter(|code| code.clause(args.len()).is_some()) {
+            Some(profile) => self.call_closure(profile, callee, args),
+            None => self.call_unknown(callee, args),
+        }
+        (self.frame.slots, self.frame.fallback, self.frame.is_dirty) = (slots, fallback, false);
+    }
+
     fn call_constant(&mut self, callee: Value<'v>, args: &[Id]) {
         let id = self.constant(callee);
         if let Some(primitive) = callee.as_primitive().filter(|it| it.takes(args.len())) {

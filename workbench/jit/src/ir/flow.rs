@@ -1,5 +1,7 @@
 //! The order of a graph's blocks, their predecessors and their dominators.
 
+use rustc_hash::FxHashSet;
+
 use super::{Block, Graph};
 
 /// A picture of the blocks that can be reached. Every loop is entered only at its head.
@@ -92,6 +94,18 @@ impl Flow {
     /// The block that leads into the loop that `block` heads, if it heads one.
     pub fn preheader(&self, block: Block) -> Option<Block> {
         self.loop_ends(block).next().and(self.entrances(block).next())
+    }
+
+    /// The blocks of the loop that `head` heads.
+    pub fn loop_blocks(&self, head: Block) -> FxHashSet<Block> {
+        let mut blocks = FxHashSet::from_iter([head]);
+        let mut work: Vec<_> = self.loop_ends(head).collect();
+        while let Some(block) = work.pop() {
+            if blocks.insert(block) {
+                work.extend(self.predecessors(block));
+            }
+        }
+        blocks
     }
 
     /// The last block that every path to this one passes through.

@@ -135,6 +135,7 @@ pub struct Access {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Width {
     U8,
+    I8,
     U32,
     I32,
     Word,

@@ -8,6 +8,7 @@ mod arithmetic;
 mod call;
 mod exit;
 mod node;
+mod table;
 mod test;
 
 use cranelift_codegen::cursor::{Cursor, FuncCursor};

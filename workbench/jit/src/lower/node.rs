@@ -8,7 +8,7 @@ use wb_runtime::tier::Cause;
 use wb_runtime::tier::layout::{Header, Kind, tag};
 
 use super::Lowerer;
-use crate::ir::{Access, Id, IntOp, Op, Shape, Width};
+use crate::ir::{Access, Block, Id, IntOp, Op, Shape, Width};
 
 impl Lowerer<'_> {
     /// Writes a placed node, and gives its value if it has one.
@@ -45,9 +45,14 @@ impl Lowerer<'_> {
                 self.out.switch_to(next);
             }
             Op::Poll => {
-                let pointer = self.out.cursor().ins().get_stack_pointer(types::I64);
                 let floor = self.out.load_from(self.out.addresses.floor);
-                let stops = self.out.cursor().ins().icmp(IntCC::UnsignedLessThan, pointer, floor);
+                // The stack grows only on entry. Elsewhere, only a floor above all memory matters.
+                let stops = if self.here == Block::ENTRY {
+                    let pointer = self.out.cursor().ins().get_stack_pointer(types::I64);
+                    self.out.cursor().ins().icmp(IntCC::UnsignedLessThan, pointer, floor)
+                } else {
+                    self.out.compare_to(IntCC::SignedLessThan, floor, 0)
+                };
                 let exit = self.exit(Cause::Poll);
                 self.out.leave_if(stops, true, exit);
             }
@@ -61,7 +66,8 @@ impl Lowerer<'_> {
                 self.out.jump(self.blocks[block.index()], &args);
             }
             Op::Branch(yes, no) => {
-                self.branch(args[0], self.blocks[yes.index()], self.blocks[no.index()])
+                self.jump_table(id);
+                self.branch(args[0], self.blocks[yes.index()], self.blocks[no.index()]);
             }
             Op::Return => {
                 let result = self.value(args[0]);
@@ -154,6 +160,7 @@ impl Lowerer<'_> {
         let mut cursor = self.out.cursor();
         match width {
             Width::U8 => cursor.ins().uload8(types::I64, flags, base, offset),
+            Width::I8 => cursor.ins().sload8(types::I64, flags, base, offset),
             Width::U32 => cursor.ins().uload32(flags, base, offset),
             Width::I32 => cursor.ins().sload32(flags, base, offset),
             Width::Word => cursor.ins().load(types::I64, flags, base, offset),
@@ -166,7 +173,7 @@ impl Lowerer<'_> {
             (self.value(value), self.value(base), cl::MemFlagsData::new().with_notrap());
         let mut cursor = self.out.cursor();
         match width {
-            Width::U8 => cursor.ins().istore8(flags, value, base, offset),
+            Width::U8 | Width::I8 => cursor.ins().istore8(flags, value, base, offset),
             Width::U32 | Width::I32 => cursor.ins().istore32(flags, value, base, offset),
             Width::Word | Width::Float => cursor.ins().store(flags, value, base, offset),
         };

@@ -77,6 +77,7 @@ impl<'f> Facts<'f> {
         let operand = |index: usize| self.of(graph, graph[id].args[index]);
         let range = match graph[id].op {
             Op::Load(Access { width: Width::U8, .. }) => Some((0, u8::MAX.into())),
+            Op::Load(Access { width: Width::I8, .. }) => Some((i8::MIN.into(), i8::MAX.into())),
             Op::Load(Access { width: Width::U32, .. }) => Some((0, u32::MAX.into())),
             Op::Load(Access { width: Width::I32, .. }) => Some((i32::MIN.into(), i32::MAX.into())),
             Op::Select => Some(operand(1).or(operand(2)).range),

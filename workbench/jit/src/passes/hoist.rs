@@ -1,10 +1,11 @@
-//! Moves out of a loop the guards and pure nodes that are the same on every turn.
+//! Moves out of a loop the guards, loads and pure nodes that are the same on every turn.
 //!
 //! Only what each full turn runs is moved. A guard may then fail for a loop that would have ended
 //! at once, and if one does, that loop is compiled again without this.
 
 use rustc_hash::FxHashSet;
 
+use super::memory::Effects;
 use crate::ir::{Block, Flow, Graph, Id, IntOp, Op};
 
 pub fn invariants(graph: &mut Graph) {
@@ -13,7 +14,8 @@ pub fn invariants(graph: &mut Graph) {
         let (Some(cause), Some(preheader)) = (graph[head].hoisting, flow.preheader(head)) else {
             continue;
         };
-        let blocks = members(&flow, head);
+        let blocks = flow.loop_blocks(head);
+        let effects = Effects::of(graph, &blocks);
         let placed = blocks.iter().flat_map(|&it| graph[it].params.iter().chain(&graph[it].nodes));
         let mut varying: FxHashSet<Id> = placed.copied().collect();
         let on_every_turn = |&&block: &&Block| {
@@ -25,6 +27,7 @@ pub fn invariants(graph: &mut Graph) {
             let nodes = std::mem::take(&mut graph[block].nodes);
             for id in nodes {
                 let is_fixed = graph[id].args.iter().all(|&arg| is_invariant(graph, &varying, arg));
+                let base = graph[id].args.first().copied();
                 let can_move = match &mut graph[id].op {
                     Op::Branch(..) => {
                         has_branched |= is_fixed;
@@ -34,6 +37,9 @@ pub fn invariants(graph: &mut Graph) {
                     Op::Guard(_, blamed) if is_fixed && !has_branched => {
                         *blamed = cause;
                         true
+                    }
+                    Op::Load(access) => {
+                        !has_branched && base.is_some_and(|it| effects.spare(it, *access))
                     }
                     op => op.is_pure() && !has_branched,
                 };
@@ -46,18 +52,6 @@ pub fn invariants(graph: &mut Graph) {
             }
         }
     }
-}
-
-/// The blocks of the loop that `head` heads.
-fn members(flow: &Flow, head: Block) -> FxHashSet<Block> {
-    let mut members = FxHashSet::from_iter([head]);
-    let mut work: Vec<_> = flow.loop_ends(head).collect();
-    while let Some(block) = work.pop() {
-        if members.insert(block) {
-            work.extend(flow.predecessors(block));
-        }
-    }
-    members
 }
 
 fn is_invariant(graph: &Graph, varying: &FxHashSet<Id>, id: Id) -> bool {

@@ -1,13 +1,47 @@
-//! What places that can change are known to hold. Nothing is known at the head of a loop.
+//! What places that can change are known to hold.
 
-use crate::ir::{Access, Graph, Id, Op, Region, Width};
+use rustc_hash::FxHashSet;
+
+use crate::ir::{Access, Block, Graph, Id, Op, Region, Width};
 
 const MOST_PLACES: usize = 48;
 
 #[derive(Clone, Default)]
 pub struct Memory(Vec<(Id, Access, Id)>);
 
+/// The stores in some blocks. `None` if there is a call, which may store anywhere.
+pub struct Effects(Option<Vec<(Id, Access)>>);
+
+impl Effects {
+    pub fn of(graph: &Graph, blocks: &FxHashSet<Block>) -> Effects {
+        let mut stores = Vec::new();
+        for node in blocks.iter().flat_map(|&block| &graph[block].nodes).map(|&id| &graph[id]) {
+            match node.op {
+                Op::Store(access) | Op::Write(access) => {
+                    stores.push((graph.resolve(node.args[0]), access))
+                }
+                Op::Call(..) | Op::CallPrimitive(..) => return Effects(None),
+                _ => {}
+            }
+        }
+        Effects(Some(stores))
+    }
+
+    /// Whether they leave a place as it was.
+    pub fn spare(&self, base: Id, access: Access) -> bool {
+        let misses =
+            |stores: &Vec<_>| !stores.iter().any(|&store| may_alias(store, (base, access)));
+        access.region == Region::Fixed || self.0.as_ref().is_some_and(misses)
+    }
+}
+
 impl Memory {
+    pub fn retain_spared(&mut self, effects: &Effects) {
+        self.0.retain(|&(base, access, _)| {
+            access.region != Region::Fixed && effects.spare(base, access)
+        });
+    }
+
     pub fn find(&self, base: Id, access: Access) -> Option<Id> {
         self.0.iter().rev().find(|it| (it.0, it.1) == (base, access)).map(|it| it.2)
     }

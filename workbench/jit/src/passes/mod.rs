@@ -17,8 +17,8 @@ pub fn optimise(graph: &mut Graph) {
     unbox::floats(graph);
     // This relies on each load still having its own guards before it.
     hoist::invariants(graph);
-    simplify::run(graph);
+    let loop_facts = simplify::run(graph, &Default::default());
     params::prune(graph);
-    simplify::run(graph);
+    simplify::run(graph, &loop_facts);
     sweep::run(graph);
 }

@@ -7,7 +7,7 @@ use wb_runtime::Value;
 use wb_runtime::tier::Kinds;
 
 use super::facts::{Fact, Facts, range_of};
-use super::memory::Memory;
+use super::memory::{Effects, Memory};
 use crate::ir::{Args, Block, Flow, Graph, Id, IntOp, Op, Region, Type};
 
 struct Simplifier<'a> {
@@ -19,15 +19,24 @@ struct Simplifier<'a> {
     computed: FxHashMap<(Op, Args), SmallVec<[(Block, Id); 1]>>,
     /// For each block that is still reached, what is known of its arguments and of memory.
     arrivals: FxHashMap<Block, (Vec<Fact>, Memory)>,
+    settled: &'a LoopFacts,
 }
 
-pub fn run(graph: &mut Graph) {
+/// What holds of the parameters of loops. A run finds this only after it has passed their heads.
+pub type LoopFacts = FxHashMap<Id, Fact>;
+
+pub fn run(graph: &mut Graph, settled: &LoopFacts) -> LoopFacts {
     let flow = &Flow::new(graph);
     let arrivals = FxHashMap::from_iter([(Block::ENTRY, Default::default())]);
     let (facts, memory, computed) = (Facts::new(flow), Memory::default(), FxHashMap::default());
-    let mut simplifier = Simplifier { graph, flow, facts, memory, computed, arrivals };
+    let mut simplifier = Simplifier { graph, flow, facts, memory, computed, arrivals, settled };
     flow.order.iter().for_each(|&block| simplifier.block(block));
+    let heads = simplifier.arrivals.into_iter();
+    let facts = heads
+        .flat_map(|(head, (facts, _))| graph[head].params.iter().copied().zip(facts))
+        .collect();
     graph.resolve_all();
+    facts
 }
 
 impl Simplifier<'_> {
@@ -36,7 +45,14 @@ impl Simplifier<'_> {
         self.facts.here = block;
         self.memory = memory;
         if self.flow.preheader(block).is_some() {
-            self.memory = Memory::default();
+            self.memory.retain_spared(&Effects::of(self.graph, &self.flow.loop_blocks(block)));
+            for &param in &self.graph[block].params {
+                self.settled
+                    .get(&param)
+                    .into_iter()
+                    .for_each(|&fact| self.facts.add(block, param, fact));
+            }
+            self.arrivals.insert(block, (arguments, Memory::default()));
         } else {
             let params = self.graph[block].params.iter();
             params.zip(arguments).for_each(|(&param, fact)| self.facts.add(block, param, fact));

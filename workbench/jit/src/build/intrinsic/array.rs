@@ -100,7 +100,7 @@ impl Builder<'_> {
     ) -> Option<(Id, Access)> {
         self.require_order(Order::Below, index, count)?;
         let offset = match width {
-            Width::U8 => self.untag(index),
+            Width::U8 | Width::I8 => self.untag(index),
             Width::U32 | Width::I32 => self.raw(IntOp::ShiftRight, index, 1),
             Width::Word | Width::Float => index,
         };

@@ -44,7 +44,7 @@ pub(super) fn case_of(name: &str) -> Option<Case> {
     }
     let (item, operation) = name.strip_prefix("buffer-")?.split_once('-')?;
     let (kind, item, width) = match item {
-        "int8" => (Kinds::BYTES, Kinds::FIXNUM, Width::U8),
+        "int8" => (Kinds::BYTES, Kinds::FIXNUM, Width::I8),
         "int32" => (Kinds::BYTES, Kinds::FIXNUM, Width::I32),
         "flonum" => (Kinds::BYTES, Kinds::FLOAT, Width::Float),
         "value" => (Kinds::VECTOR, Kinds::ANY, Width::Word),
@@ -63,10 +63,6 @@ pub(super) fn case_of(name: &str) -> Option<Case> {
             Some(match width {
                 Width::Word => loaded,
                 Width::Float => b.boxed(loaded),
-                Width::U8 => {
-                    let byte = b.tag(loaded);
-                    b.wrap(byte, 8)
-                }
                 _ => b.tag(loaded),
             })
         }),
@@ -97,7 +93,7 @@ impl Builder<'_> {
         let (length, shift) = (
             self.length(buffer),
             match width {
-                Width::U8 | Width::Word => 0,
+                Width::U8 | Width::I8 | Width::Word => 0,
                 Width::U32 | Width::I32 => 2,
                 Width::Float => 3,
             },

@@ -7,8 +7,8 @@ use wb_runtime::tier::layout::tag;
 use super::{Builder, Case, case};
 use crate::ir::{Access, Id, Op, Order, Region, Type};
 
-const CAR: Access = Access::word(tag::PAIR, 0, Region::Fixed);
-const CDR: Access = Access::word(tag::PAIR, 1, Region::Fixed);
+pub(super) const CAR: Access = Access::word(tag::PAIR, 0, Region::Fixed);
+pub(super) const CDR: Access = Access::word(tag::PAIR, 1, Region::Fixed);
 /// The longest literal list or vector to allocate in line.
 const MOST_ITEMS: usize = 32;
 
@@ -88,12 +88,7 @@ fn accessor(name: &str) -> Option<Case> {
     let half =
         |letter| [(b'a', CAR), (b'd', CDR)].into_iter().find(|it| it.0 == letter).map(|it| it.1);
     let path: Vec<_> = path.map(half).collect::<Option<_>>()?;
-    Some(case(&[], move |b, a| {
-        path.iter().try_fold(a[0], |pair, &half| {
-            b.require_kind(pair, Kinds::PAIR)?;
-            Some(b.load(pair, half, Type::ANY))
-        })
-    }))
+    Some(case(&[], move |b, a| b.follow(a[0], &path)))
 }
 
 fn same(b: &mut Builder<'_>, args: &[Id]) -> Option<Id> {
@@ -101,10 +96,17 @@ fn same(b: &mut Builder<'_>, args: &[Id]) -> Option<Id> {
 }
 
 impl Builder<'_> {
+    /// Takes each half in turn.
+    pub(super) fn follow(&mut self, start: Id, path: &[Access]) -> Option<Id> {
+        path.iter().try_fold(start, |pair, &half| {
+            self.require_kind(pair, Kinds::PAIR)?;
+            Some(self.load(pair, half, Type::ANY))
+        })
+    }
+
     /// `#t`, where a closure is known to take a constant number of arguments.
     fn known_arity(&mut self, closure: Id, count: Id) -> Option<Id> {
-        let profile = self.closures.get(&closure).copied();
-        let profile = profile.or_else(|| self.cx.profile_of(*self.values.get(&closure)?));
+        let profile = self.known_code(closure);
         let count = self.graph.as_word(count).filter(|word| word & 7 == 0 && *word >= 0);
         let takes =
             profile.zip(count).is_some_and(|(it, count)| it.clause(count as usize >> 3).is_some());

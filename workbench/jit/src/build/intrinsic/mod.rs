@@ -9,6 +9,7 @@ mod buffer;
 mod data;
 mod float;
 mod integer;
+mod list;
 mod structure;
 mod wide;
 mod wrapping;
@@ -37,13 +38,16 @@ fn case(kinds: &[Kinds], emit: impl Fn(&mut Builder<'_>, &[Id]) -> Option<Id> + 
 fn cases(primitive: &Primitive, count: usize) -> Vec<Case> {
     let name = primitive.name;
     match primitive.group {
-        "#%base" | "#%internal" | "#%list" => {
-            [integer::case_of(name, count), data::case_of(name, count), array::case_of(name, count)]
-                .into_iter()
-                .flatten()
-                .chain(float::generic_cases(name, count))
-                .collect()
-        }
+        "#%base" | "#%internal" | "#%list" => [
+            integer::case_of(name, count),
+            data::case_of(name, count),
+            list::case_of(name, count),
+            array::case_of(name, count),
+        ]
+        .into_iter()
+        .flatten()
+        .chain(float::generic_cases(name, count))
+        .collect(),
         "#%fixnum" => integer::fixnum_case(name, count)
             .or_else(|| array::case_of(name, count))
             .into_iter()

@@ -61,7 +61,7 @@ pub(super) fn case_of(name: &str) -> Option<Case> {
 
 impl Builder<'_> {
     /// The low `bits` of a fixnum, with their sign extended.
-    pub(super) fn wrap(&mut self, fixnum: Id, bits: i64) -> Id {
+    fn wrap(&mut self, fixnum: Id, bits: i64) -> Id {
         let (high, count) = (self.raw(IntOp::ShiftLeft, fixnum, 61 - bits), self.word(61 - bits));
         self.fixnum(IntOp::ShiftRight, high, count)
     }
