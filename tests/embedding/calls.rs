@@ -114,6 +114,32 @@ fn each_import_has_its_own_state_and_outlives_an_edit() {
 }
 
 #[test]
+fn an_export_that_is_a_macro_outlives_an_edit_too() {
+    let engine = &mut engine();
+    let [old, new] = [1, 2].map(|step| {
+        let text = format!(
+            "#lang racket (provide (struct-out box{step}) (contract-out [f (-> number? number?)]))
+             (struct box{step} (item)) (define (f n) (+ n {step}))"
+        );
+        engine.import(&Program::text("m.rkt", text)).unwrap()
+    });
+    for (module, constructor, sum) in [(&old, "box1", 11), (&new, "box2", 12), (&old, "box1", 11)] {
+        let [f, make] = ["f", constructor].map(|name| engine.get(module, name).unwrap());
+        assert_eq!(engine.call::<i32>(&f, (10,)).unwrap(), sum);
+        let made = engine.call(&make, (0,)).unwrap();
+        assert_eq!(engine.show(&made).unwrap(), format!("#<{constructor}>"));
+    }
+}
+
+#[test]
+fn a_module_from_a_string_can_import_an_earlier_one() {
+    let engine = &mut engine();
+    engine.load(&Program::text("lib/n.rkt", "#lang racket/base (provide n) (define n 4)")).unwrap();
+    let module = import(engine, "(require \"lib/n.rkt\") (define m (* n n))");
+    assert_eq!(engine.get::<i32>(&module, "m").unwrap(), 16);
+}
+
+#[test]
 fn a_call_has_all_of_control_and_of_the_expander() {
     for stress_collector in [false, true] {
         let options = Options { stress_collector, ..Options::default() };

@@ -8,6 +8,7 @@ use wb_syntax::{Diagnostic, Span, Symbol, Syntax, closest_name, sexp};
 
 use super::{from_results, from_value};
 use crate::driver::{Core, Instances};
+use crate::primitives::evaluate_export;
 use crate::{Engine, Errors, FromValue, Program};
 
 /// A module that has been [imported](Engine::import), with its state.
@@ -137,13 +138,14 @@ fn provided(
     if !export.global.is_syntax {
         return core.variable_value(expander, variable, -variable.phase, |cx, it| cx.root(it));
     }
-    // A constructor or a procedure with a contract is a macro, which needs its module to expand.
-    match expander.declared(module.name).is_some_and(|latest| Rc::ptr_eq(&latest, module)) {
-        true => {
-            core.without_exit(|| crate::primitives::evaluate_export(expander, module.name, symbol))
-        }
-        false => {
-            Err(fault(format!("is out of date, and `{name}` is a macro")).help("import it again"))
-        }
+    // A constructor or a procedure with a contract is a macro. To expand it needs this version of
+    // its module, which an edit may have replaced.
+    let latest = expander.declared(module.name);
+    expander.declare(Rc::clone(module));
+    let value = core.without_exit(|| evaluate_export(expander, module.name, symbol));
+    match latest {
+        Some(latest) => expander.declare(latest),
+        None => expander.forget(module.name),
     }
+    value
 }
