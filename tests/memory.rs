@@ -89,7 +89,7 @@ fn a_call_in_either_direction_allocates_nothing() {
     let text = "(require host) (λ (a b) (+ a (twice b)))";
     let procedure: Procedure = engine.eval("racket/base", text).unwrap();
     let mut calls = || {
-        (0..100_000)
+        (0..500_000)
             .for_each(|n| assert_eq!(engine.call::<i64>(&procedure, (1, n)).unwrap(), 1 + 2 * n));
     };
     calls();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::thread;
 
 use expect_test::expect;
-use workbench::{Engine, Options, Procedure, Program, Value};
+use workbench::{Engine, Jit, Options, Procedure, Program, Value};
 
 use super::{engine, eval, fault, import};
 
@@ -141,8 +141,10 @@ fn a_module_from_a_string_can_import_an_earlier_one() {
 
 #[test]
 fn a_call_has_all_of_control_and_of_the_expander() {
-    for stress_collector in [false, true] {
-        let options = Options { stress_collector, ..Options::default() };
+    for (jit, stress_collector) in
+        [Jit::Off, Jit::Always].map(|it| [(it, false), (it, true)]).concat()
+    {
+        let options = Options { jit, stress_collector, ..Options::default() };
         let engine = &mut Engine::new(wb::languages(), options);
         let module = import(
             engine,
@@ -168,11 +170,37 @@ fn a_call_has_all_of_control_and_of_the_expander() {
         ];
         for (name, argument, result) in calls.repeat(2) {
             let procedure = engine.get(&module, name).unwrap();
-            assert_eq!(engine.call::<i32>(&procedure, (argument,)).unwrap(), result, "{name}");
+            for _ in 0..3 {
+                assert_eq!(engine.call::<i32>(&procedure, (argument,)).unwrap(), result, "{name}");
+            }
         }
         let sum = eval(engine, "+");
         assert_eq!(engine.call::<i64>(&sum, vec![2; 100_000]).unwrap(), 200_000);
     }
+}
+
+#[test]
+fn a_hot_procedure_keeps_its_meaning() {
+    let engine =
+        &mut Engine::new(wb::languages(), Options { jit: Jit::Always, ..Options::default() });
+    let module = import(
+        engine,
+        "(define (scale x) (* x factor))
+         (define factor 2) (define (set-factor! n) (set! factor n))
+         (define (both x) (values x (make-string 99 #\\a)))",
+    );
+    let [scale, set, both] =
+        ["scale", "set-factor!", "both"].map(|it| engine.get(&module, it).unwrap());
+    for n in 0..5000_i64 {
+        assert_eq!(engine.call::<i64>(&scale, (n,)).unwrap(), 2 * n);
+        assert_eq!(engine.call::<(i64, String)>(&both, (n,)).unwrap().0, n);
+    }
+    assert_eq!(engine.call::<f64>(&scale, (0.25,)).unwrap(), 0.5);
+    assert_eq!(engine.call::<i128>(&scale, (i64::MAX,)).unwrap(), 2 * i128::from(i64::MAX));
+    assert!(fault(engine.call::<i64>(&scale, ("x",))).starts_with("m.rkt:2:19: *:"));
+    assert!(fault(engine.call::<i64>(&scale, (1, 2))).starts_with("scale: arity mismatch"));
+    engine.call::<()>(&set, (3,)).unwrap();
+    assert_eq!(engine.call::<i64>(&scale, (5,)).unwrap(), 15);
 }
 
 #[test]

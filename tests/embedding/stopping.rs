@@ -4,7 +4,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use workbench::{Engine, Limits, Options, Procedure, Program, Serde, Stop, syntax};
+use workbench::{Engine, Jit, Limits, Options, Procedure, Program, Serde, Stop, syntax};
 
 use super::{engine, eval, fault, import};
 
@@ -29,6 +29,17 @@ fn another_thread_stops_a_call_even_inside_a_definition_of_a_library() {
     assert_eq!(engine.stopped_by(), Some(Stop::Interrupted));
     watchdog.join().unwrap().unwrap();
     assert_eq!(engine.call::<i32>(&ask, ()).unwrap(), 42);
+}
+
+#[test]
+fn an_interrupt_between_calls_stops_the_next_however_quick() {
+    let engine =
+        &mut Engine::new(wb::languages(), Options { jit: Jit::Always, ..Options::default() });
+    let same: Procedure = eval(engine, "(λ (x) x)");
+    (0..9).for_each(|n| assert_eq!(engine.call::<i32>(&same, (n,)).unwrap(), n));
+    engine.interrupt().trigger();
+    assert!(engine.call::<i32>(&same, (1,)).is_err());
+    assert_eq!(engine.call::<i32>(&same, (1,)).unwrap(), 1);
 }
 
 #[test]
@@ -63,7 +74,9 @@ fn captured_output_is_held_to_the_heaps_limit() {
 
 #[test]
 fn the_data_of_a_module_goes_when_nothing_can_reach_it() {
-    let engine = &mut limited(Limits { heap: 8 << 20, ..Limits::DEFAULT });
+    let limits = Limits { heap: 8 << 20, ..Limits::DEFAULT };
+    let options = Options { limits, jit: Jit::Always, ..Options::default() };
+    let engine = &mut Engine::new(wb::languages(), options);
     let big = "(define big (make-vector 200000 7))
                (define (inner) (vector-ref big 0))";
     let text = format!(
@@ -76,7 +89,7 @@ fn the_data_of_a_module_goes_when_nothing_can_reach_it() {
     let hog = "#lang racket/base (define all '()) (let loop () (set! all (cons (make-vector 999) all)) (loop))";
     assert!(engine.run(&Program::text("hog.rkt", hog)).is_err());
     for _ in 0..20 {
-        import(engine, &format!("{big} (collect-garbage)"));
+        import(engine, &format!("{big} (void (inner)) (collect-garbage)"));
     }
     assert_eq!(engine.call::<i32>(&kept, ()).unwrap(), 7);
 }

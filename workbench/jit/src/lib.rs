@@ -45,7 +45,7 @@ impl Jit {
 // SAFETY: `build` gives each instruction the interpreter's meaning or an exit, the passes keep
 // that, and the backend owns the code and its exits until it is dropped here.
 unsafe impl Compiler for Jit {
-    fn compile<'v>(&mut self, cx: Cx<'v>, entry: &'v Entry) -> Option<Native> {
+    unsafe fn compile<'v>(&mut self, cx: Cx<'v>, entry: &'v Entry) -> Option<Native> {
         if self.backend.is_none() && Jit::IS_SUPPORTED {
             self.backend = Backend::new(cx.addresses());
         }

@@ -82,18 +82,22 @@ impl Governor {
     }
 
     /// Begins a call of the engine. One that is made inside another shares its limits.
-    #[inline]
+    #[inline(always)]
     pub fn enter(self: &Rc<Governor>) -> Shift {
         let is_outermost = !self.is_on_shift.replace(true);
         if is_outermost {
             self.stop.set(None);
             self.held_before.set(current::held());
             if let Some(time) = self.limits.run_time {
-                self.deadline.set(Instant::now().checked_add(time));
-                self.alarm.set();
+                self.start_clock(time);
             }
         }
         Shift { is_outermost, outer: current::install(Rc::clone(self)) }
+    }
+
+    fn start_clock(&self, time: Duration) {
+        self.deadline.set(Instant::now().checked_add(time));
+        self.alarm.set();
     }
 
     /// Does `work` as the compilation of `length` bytes. An enclosing one is not charged for it.
@@ -198,7 +202,7 @@ impl Governor {
 }
 
 impl Drop for Shift {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         if let Some(governor) = self.outer.restore().filter(|_| self.is_outermost) {
             governor.is_on_shift.set(false);

@@ -141,12 +141,12 @@ impl Vm {
     ///
     /// # Panics
     /// If a run is waiting.
-    #[inline]
+    #[inline(always)]
     pub fn call<T>(
         &mut self,
         prepare: impl for<'v> FnOnce(Cx<'v>, &mut Call<'v>) -> Result<Value<'v>>,
         finish: impl for<'v> FnOnce(Cx<'v>, Value<'v>) -> T,
-    ) -> std::result::Result<T, Outcome> {
+    ) -> std::result::Result<T, Box<Outcome>> {
         let cx = Cx::new(&self.core);
         // SAFETY: as for `start`. The result is newer than any collection.
         unsafe { self.runs.call(cx, prepare) }.map(|result| finish(cx, result))
@@ -174,6 +174,7 @@ impl Vm {
 
     /// Has `compiler` make native code of what is hot. Call this before any code runs.
     pub fn set_compiler(&mut self, compiler: Box<dyn tier::Compiler>, policy: tier::Policy) {
+        self.enter(tier::discard);
         self.core.tier = tier::Tier::new(compiler, policy);
     }
 

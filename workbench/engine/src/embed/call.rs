@@ -49,13 +49,13 @@ impl Engine {
     fn finish_call<T: FromValue>(
         &mut self,
         procedure: &Procedure,
-        called: Result<Result<T, Error>, Outcome>,
+        called: Result<Result<T, Error>, Box<Outcome>>,
     ) -> Result<T, Errors> {
         self.work(|core, expander| {
             let result = match called {
                 Ok(result) => result,
                 Err(outcome) => {
-                    core.without_exit(|| core.serve(expander, outcome))?;
+                    core.without_exit(|| core.serve(expander, *outcome))?;
                     core.vm.borrow().enter(from_results)
                 }
             };

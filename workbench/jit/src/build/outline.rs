@@ -34,8 +34,8 @@ impl Outline {
         let (ops, extent) = (profile.ops(), profile.extent(entry.start));
         // A frame has room for the largest clause, or the largest of a module's forms.
         let mut size = entry.parameters.unwrap_or(0) + 2;
-        for op in ops[extent.clone()].iter().take(MOST_INSTRUCTIONS) {
-            op.for_each_read(|register| size = size.max(register as usize + 1));
+        for (at, op) in extent.clone().zip(&ops[extent.clone()]).take(MOST_INSTRUCTIONS) {
+            profile.for_each_read(at, |register| size = size.max(register as usize + 1));
             size = size.max(op.writes().end as usize);
         }
         if size > MOST_REGISTERS || extent.len() > MOST_INSTRUCTIONS {
@@ -49,7 +49,7 @@ impl Outline {
         let is_observed = profile.feedback(entry.start).count > 0;
         let mut outline = Outline {
             size,
-            live: Liveness::of_registers(ops, extent.clone(), size)?,
+            live: profile.liveness(extent.clone(), size)?,
             cells,
             loops: FxHashMap::default(),
             weight: extent

@@ -58,7 +58,7 @@ impl Lowerer<'_> {
         let code_offset = 8 - tag::CLOSURE as i32;
         match via {
             // SAFETY: an entry lasts as long as native code.
-            Via::Entry(entry) => self.out.load_from(unsafe { (*entry).address.as_ptr() } as usize),
+            Via::Entry(entry) => self.out.load_from(unsafe { (*entry).address() } as usize),
             Via::Compiled => {
                 let code = self.out.load(callee, code_offset);
                 self.out.load(code, Addresses::NATIVE as i32)

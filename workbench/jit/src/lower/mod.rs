@@ -98,12 +98,9 @@ impl Backend {
             size += 1;
             if via != Via::Compiled {
                 let machine = self.adapters(count)?.to_machine;
-                // SAFETY: an entry lasts as long as native code.
-                if let Via::Entry(callee) = via
-                    && let address = unsafe { &(*callee).address }
-                    && address.get().is_null()
-                {
-                    address.set(machine);
+                if let Via::Entry(callee) = via {
+                    // SAFETY: an entry lasts as long as native code, and the machine can call anything.
+                    unsafe { (*callee).stand_by(machine) };
                 }
             }
         }

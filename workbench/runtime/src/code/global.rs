@@ -26,6 +26,7 @@ impl Slot {
 /// A variable. Bytecode holds its address, which never changes.
 pub struct Global {
     owner: OnceCell<Weak<()>>,
+    is_known_abandoned: Cell<bool>,
     /// Its value, or a marker while it has none.
     pub(crate) word: Cell<Word>,
     pub(crate) name: Cell<Option<Symbol>>,
@@ -59,6 +60,11 @@ impl Global {
     pub(crate) fn is_abandoned(&self) -> bool {
         self.owner.get().is_some_and(|owner| owner.strong_count() == 0)
     }
+
+    /// Whether it has been abandoned since this was last asked.
+    pub(crate) fn is_newly_abandoned(&self) -> bool {
+        self.is_abandoned() && !self.is_known_abandoned.replace(true)
+    }
 }
 
 impl Globals {
@@ -75,6 +81,7 @@ impl<'v> Cx<'v> {
         if index.is_multiple_of(CHUNK) {
             let chunk = (index..index + CHUNK).map(|index| Global {
                 owner: OnceCell::new(),
+                is_known_abandoned: Cell::new(false),
                 word: Cell::new(marker::UNDEFINED),
                 name: Cell::new(None),
                 is_top_level: Cell::new(false),

@@ -18,7 +18,7 @@ pub struct Liveness {
 impl Liveness {
     /// Which of the first `size` registers are live in `range`, which no jump leaves. `None`
     /// if loops are nested too deeply to tell in linear time.
-    pub fn of_registers(ops: &[Op], range: Range<usize>, size: usize) -> Option<Liveness> {
+    pub(crate) fn of_registers(ops: &[Op], range: Range<usize>, size: usize) -> Option<Liveness> {
         Liveness::solve(ops, range, size, |op, read| {
             (0..=CLOSURE).for_each(&mut *read);
             op.for_each_read(read);

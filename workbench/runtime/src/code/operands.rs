@@ -137,7 +137,7 @@ impl Op {
     }
 
     /// Visits the registers that this reads.
-    pub fn for_each_read(&self, mut visit: impl FnMut(Reg)) {
+    pub(crate) fn for_each_read(&self, mut visit: impl FnMut(Reg)) {
         if let Some(call) = self.as_call() {
             if let Callee::Register(callee) = call.callee {
                 visit(callee);

@@ -1,14 +1,18 @@
 //! Calls from the embedder, which may come millions of times a second.
 //!
-//! Every outermost run starts with the same two entries and the same frame. So the entries are
-//! made once, the arguments go straight onto the stack, and a procedure that needs nothing of
-//! the driver returns without meeting it. Nothing is allocated, in Rust or in the heap.
+//! Every outermost run starts with the same two entries and the same frame. So a call that ends
+//! without the driver leaves those in place for the next, which has only to put its arguments on
+//! the stack and jump to the code. Nothing is allocated, in Rust or in the heap.
 
 use super::dynamic::{Entry, Role};
-use super::{Frame, Next, Runs, apply, fail_in, interpret, jump, prompt, return_from, tier};
+use super::{Frame, Next, Runs, apply, fail_in, interpret, jump, prompt, tier};
 use crate::code::{ARGUMENTS, CLOSURE, Stub};
+use crate::value::Word;
 use crate::value::layout::marker;
 use crate::{Cx, Outcome, Result, Value};
+
+/// The arguments for which [`Runs::open`] makes room.
+const FEW: usize = 16;
 
 /// A call that [`Vm::call`](crate::Vm::call) is about to make.
 pub struct Call<'v> {
@@ -19,68 +23,88 @@ pub struct Call<'v> {
 
 impl<'v> Call<'v> {
     /// Adds an argument.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, argument: Value<'v>) -> Result<()> {
         let place = self.frame.plus(ARGUMENTS as usize + self.count);
-        self.cx.core.stack.reserve(place)?;
+        if self.count >= FEW {
+            self.cx.core.stack.reserve(place)?;
+        }
         place.set(0, argument);
         self.count += 1;
         Ok(())
     }
 }
 
+type Called<'v> = std::result::Result<Value<'v>, Box<Outcome>>;
+
 impl Runs {
     /// # Safety
     /// As for `start`.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn call<'v>(
         &mut self,
         cx: Cx<'v>,
         prepare: impl FnOnce(Cx<'v>, &mut Call<'v>) -> Result<Value<'v>>,
-    ) -> std::result::Result<Value<'v>, Outcome> {
-        let mut call = Call { cx, frame: self.open(cx)?, count: 0 };
-        let mut next = match prepare(cx, &mut call) {
-            Ok(procedure) => {
-                call.frame.set(CLOSURE, procedure);
-                apply::apply(cx, call.frame, call.count)
+    ) -> Called<'v> {
+        let frame = match self.idle.take() {
+            Some(frame) => frame,
+            None => self.open(cx)?,
+        };
+        frame.set_return_address(Stub::ResumeValues.address());
+        let mut call = Call { cx, frame, count: 0 };
+        let procedure = match prepare(cx, &mut call) {
+            Ok(procedure) => procedure,
+            Err(error) => return self.drive_call(cx, fail_in(cx, frame, error)),
+        };
+        frame.set(CLOSURE, procedure);
+        match tier::call_directly(cx, frame, call.count) {
+            Some(result) if !marker::is_marker(result) => {
+                self.idle = Some(frame);
+                // SAFETY: native code gives a value or a marker, and has collected nothing.
+                Ok(unsafe { Value::from_word(result) })
             }
-            Err(error) => fail_in(cx, call.frame, error),
-        };
-        if let Next::Hot(frame, pc) = next {
-            next = tier::promote(cx, frame, pc);
+            native => self.call_slowly(cx, frame, call.count, native),
         }
-        next = match next {
-            Next::Run(frame, pc) => interpret(cx, frame, pc),
-            Next::Return(frame, value) => return_from(cx, frame, value),
-            other => other,
+    }
+
+    /// Makes a call that has no native code, or goes on from the marker that its code gave.
+    fn call_slowly<'v>(
+        &mut self,
+        cx: Cx<'v>,
+        frame: Frame,
+        count: usize,
+        native: Option<Word>,
+    ) -> Called<'v> {
+        let mut next = match native {
+            Some(marker) => tier::after_native(cx, frame, marker),
+            None => apply::apply(cx, frame, count),
         };
+        if let Next::Run(frame, pc) = next {
+            next = interpret(cx, frame, pc);
+        }
         match next {
-            Next::Done(value) if value.word() != marker::SEVERAL => {
-                self.close(cx);
-                Ok(value)
+            Next::Done(result) if result.word() != marker::SEVERAL => {
+                cx.core.tail_calls.cut(frame);
+                self.idle = Some(frame);
+                Ok(result)
             }
             _ => self.drive_call(cx, next),
         }
     }
 
-    fn drive_call<'v>(
-        &mut self,
-        cx: Cx<'v>,
-        next: Next<'v>,
-    ) -> std::result::Result<Value<'v>, Outcome> {
+    fn drive_call<'v>(&mut self, cx: Cx<'v>, next: Next<'v>) -> Called<'v> {
         match (self.drive(cx, next), &cx.core.values.borrow()[..]) {
             // SAFETY: the run has just left its result there.
             (Outcome::Done, &[result]) => Ok(unsafe { Value::from_word(result) }),
-            (outcome, _) => Err(outcome),
+            (outcome, _) => Err(Box::new(outcome)),
         }
     }
 
     /// Begins an outermost run, and gives the frame for its body.
-    #[inline]
-    fn open(&mut self, cx: Cx<'_>) -> std::result::Result<Frame, Outcome> {
+    fn open(&mut self, cx: Cx<'_>) -> std::result::Result<Frame, Box<Outcome>> {
         assert!(self.waiting.is_empty(), "no run is waiting");
         let stack = &cx.core.stack;
-        stack.reserve(stack.bottom().plus(16)).map_err(crate::Error::into_outcome)?;
+        stack.reserve(stack.bottom().plus(16 + FEW)).map_err(crate::Error::into_outcome)?;
         self.begin();
         let frame = stack.bottom().push_stub(2, Stub::Finish, 0);
         let entries = self.outermost.get_or_insert_with(|| {

@@ -67,6 +67,8 @@ pub(crate) struct Runs {
     running: bool,
     /// The entries with which each [`Call`] starts.
     outermost: Option<crate::Root>,
+    /// The frame for the next [`Call`], if the last has left its run open.
+    idle: Option<Frame>,
 }
 
 impl Runs {
@@ -77,6 +79,9 @@ impl Runs {
         cx: Cx<'v>,
         first: impl FnOnce(Cx<'v>) -> Result<Step<'v>>,
     ) -> Outcome {
+        if self.idle.take().is_some() {
+            self.close(cx);
+        }
         self.begin();
         let stack = &cx.core.stack;
         let beneath = self.waiting.last().copied();
@@ -173,6 +178,7 @@ fn safe_point(cx: Cx<'_>, frame: Frame, live: usize, pc: Option<*const Op>) -> R
     {
         if extent == Extent::Major {
             stack.disturb(stack.bottom());
+            tier::release_abandoned(cx);
         }
         walk::clear_callers(cx, frame);
         pc.into_iter().for_each(|pc| walk::clear_dead(frame, pc, live));

@@ -130,7 +130,7 @@ impl Header {
     }
 
     #[inline(always)]
-    pub fn kind(self) -> Kind {
+    pub(crate) fn kind(self) -> Kind {
         // SAFETY: headers are made by `new` alone, and nothing changes their low byte until
         // they are forwarded, which every reader of a moved object checks for first.
         unsafe { std::mem::transmute::<u8, Kind>(self.0 as u8 >> 3) }
@@ -143,7 +143,7 @@ impl Header {
 
     /// The size of the whole object, which always has room for a forwarding address.
     #[inline(always)]
-    pub fn words(self) -> usize {
+    pub(crate) fn words(self) -> usize {
         let contents = match self.kind() {
             Kind::String => self.len().div_ceil(2),
             Kind::Bytes => self.len().div_ceil(8),

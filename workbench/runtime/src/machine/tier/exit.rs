@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Entry, Profile, policy};
-use crate::code::{ARGUMENTS, CLOSURE, Op, Reg, Stub};
+use crate::code::{ARGUMENTS, CLOSURE, Op, Reg, Stub, Unary};
 use crate::machine::trace::TailCall;
 use crate::machine::{Frame, Next, fail_in, interrupt_instruction, slow, wrong_result_count};
 use crate::value::Word;
@@ -190,7 +190,7 @@ fn rebuild<'v>(
                 let tag = if header.kind() == Kind::Closure { tag::CLOSURE } else { tag::OBJECT };
                 // SAFETY: the header is that of an object with these words, and nothing has seen it.
                 unsafe {
-                    *address(object) = header.0;
+                    *address(object) = header.0 | *address(object) & Header::LARGE;
                     Value::from_word(address(object) as Word | tag)
                 }
             }
@@ -243,7 +243,9 @@ fn resume<'v>(
     depth: usize,
 ) -> Next<'v> {
     // SAFETY: the closure in the frame keeps its instructions alive.
-    if matches!(unsafe { &*op }, Op::Receive { .. } | Op::Pack(_)) {
+    if let Op::Receive { src, .. } | Op::Pack(Unary { src, .. }) = unsafe { *op }
+        && frame.get(src).word() == marker::SEVERAL
+    {
         cx.exchange().publish_values(cx);
     }
     match cause {

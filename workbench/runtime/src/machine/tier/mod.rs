@@ -24,7 +24,8 @@ pub use feedback::{Feedback, Target};
 pub use kinds::Kinds;
 pub use known::{Ancestry, StructOperation, primitive_in};
 pub use policy::Policy;
-pub(super) use policy::promote;
+pub(crate) use policy::discard;
+pub(super) use policy::{after_native, call_directly, promote, release_abandoned};
 pub use profile::{Entry, Profile};
 pub use support::{Addresses, MOST_ARGUMENTS, MOST_SPILLED, MOST_VALUES};
 
@@ -46,7 +47,10 @@ pub const UNWIND: Word = Immediate::Marker.word(5);
 /// will. It and the [`Exit`]s that it names must last until `clear`.
 pub unsafe trait Compiler {
     /// Code that starts at `entry`, unless the interpreter is better left to it.
-    fn compile<'v>(&mut self, cx: Cx<'v>, entry: &'v Entry) -> Option<Native>;
+    ///
+    /// # Safety
+    /// `cx` must be that of the one machine that this compiler serves, and `entry` one of its own.
+    unsafe fn compile<'v>(&mut self, cx: Cx<'v>, entry: &'v Entry) -> Option<Native>;
 
     /// The memory that its code takes.
     fn bytes(&self) -> usize;
@@ -62,10 +66,13 @@ pub struct Native {
     /// Where it starts. Only native code knows how to call this.
     pub code: *const u8,
     /// Calls `code` with a word, and then with as many more as it takes from an array.
-    pub adapter: unsafe extern "C" fn(*const u8, Word, *const Word) -> Word,
+    pub adapter: Adapter,
     /// The number of its operations, which says what compiling it again would cost.
     pub size: u32,
 }
+
+/// How Rust calls native code.
+pub type Adapter = unsafe extern "C" fn(*const u8, Word, *const Word) -> Word;
 
 /// A machine's native tier. By default it has none.
 #[derive(Default)]
@@ -101,6 +108,7 @@ pub(crate) struct Tiering {
     /// The same for a tail call from a user's code, which must leave a trace if this is a library's.
     tail_count: Cell<u32>,
     native: Cell<*const u8>,
+    adapter: Cell<Option<Adapter>>,
     profile: Cell<*const Profile>,
 }
 
@@ -111,6 +119,7 @@ impl Default for Tiering {
             count: Cell::new(u32::MAX),
             tail_count: Cell::new(u32::MAX),
             native: Cell::default(),
+            adapter: Cell::default(),
             profile: Cell::default(),
         }
     }

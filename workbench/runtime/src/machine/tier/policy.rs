@@ -6,14 +6,15 @@ use std::sync::atomic::Ordering;
 use super::profile::Stage;
 use super::{Cause, Entry, Native, UNWIND, exit};
 use crate::Cx;
-use crate::code::{ARGUMENTS, CLOSURE, Op};
-use crate::machine::{Frame, Next, running_closure};
+use crate::code::{ARGUMENTS, CLOSURE, Closure, Op};
+use crate::machine::{Frame, Next, may_proceed, running_closure};
 use crate::value::Word;
 
 /// The memory that native code and profiles may hold on to. Past it, all is discarded, and what
 /// is still hot is compiled again.
 const MOST_BYTES: usize = 48 << 20;
-/// How much of the processor's stack native code may use, and how much it leaves for primitives.
+/// How much of the processor's stack native code may use, and the least that it leaves for
+/// primitives. It also leaves half of what there is, since those include the host's functions.
 const NATIVE_STACK: usize = 16 << 20;
 const RED_ZONE: usize = 192 << 10;
 /// How often code that was declined asks again, for the sake of its other entries.
@@ -78,8 +79,7 @@ fn consider<'v>(cx: Cx<'v>, frame: Frame, pc: *const Op) -> Next<'v> {
         return Next::Run(frame, pc);
     };
     if tier.stale.take() || tier.profiles.bytes.get() + compiler.borrow().bytes() > MOST_BYTES {
-        tier.profiles.clear(cx);
-        compiler.borrow_mut().clear();
+        discard(cx);
     }
     if tier.ledger.work.get() < policy.warm_up {
         tier.ledger.work.update(|work| work + policy.heat);
@@ -111,9 +111,23 @@ fn consider<'v>(cx: Cx<'v>, frame: Frame, pc: *const Op) -> Next<'v> {
     Next::Run(frame, pc)
 }
 
+/// Drops every profile and all native code. None may be in use.
+pub fn discard(cx: Cx<'_>) {
+    cx.core.tier.profiles.clear(cx);
+    cx.core.tier.compiler.iter().for_each(|(compiler, _)| compiler.borrow_mut().clear());
+}
+
+/// Lets the major collection that comes next free the data of hot modules that have been dropped.
+pub fn release_abandoned(cx: Cx<'_>) {
+    if cx.core.tier.profiles.hold_newly_abandoned(cx) {
+        discard(cx);
+    }
+}
+
 fn compile<'v>(cx: Cx<'v>, entry: &'v Entry) {
     let (compiler, _) = cx.core.tier.compiler.as_ref().expect("there is a tier");
-    match compiler.borrow_mut().compile(cx, entry) {
+    // SAFETY: the machine owns its compiler, and the entry has its brand.
+    match unsafe { compiler.borrow_mut().compile(cx, entry) } {
         Some(native) => entry.install(native),
         None => entry.stage.set(Stage::Declined),
     }
@@ -131,17 +145,51 @@ fn run<'v>(cx: Cx<'v>, frame: Frame, entry: &'v Entry, native: Native) -> Next<'
     let first = entry.parameters.map_or(frame.0 as Word, |_| frame.get(CLOSURE).word());
     // SAFETY: the frame is at this entry, and holds the parameters or registers that it takes.
     let result = unsafe { (native.adapter)(native.code, first, frame.plus(ARGUMENTS as usize).0) };
+    after_native(cx, frame, result)
+}
+
+/// What the procedure in `frame` gives for its `count` arguments, if it has native code for them
+/// and there is nothing to attend to first.
+#[inline(always)]
+pub fn call_directly(cx: Cx<'_>, frame: Frame, count: usize) -> Option<Word> {
+    let (tier, closure) = (&cx.core.tier, Closure::of(frame.get(CLOSURE))?);
+    let tiering = &closure.code().tiering;
+    let is_ready =
+        tiering.count.get() as usize == count && !tier.stale.get() && !tier.is_observing();
+    if !(is_ready && may_proceed(&cx.core.heap.signals, frame) && set_floor(cx)) {
+        return None;
+    }
+    let (adapter, arguments) = (tiering.adapter.get()?, frame.plus(ARGUMENTS as usize).0);
+    cx.core.stack.current.set(Frame(std::ptr::null_mut()));
+    // SAFETY: `Entry::install` set these three together, and `discard` resets the count.
+    Some(unsafe { adapter(tiering.native.get(), closure.0.word(), arguments) })
+}
+
+/// Goes on from what native code gave in place of `frame`.
+#[inline]
+pub fn after_native<'v>(cx: Cx<'v>, frame: Frame, result: Word) -> Next<'v> {
     cx.core.stack.current.set(frame);
     if result == UNWIND { exit::lay_out(cx, frame) } else { exit::deliver(cx, frame, result) }
 }
 
 /// Tells native code how deep it may go, and says whether there is room for it at all.
-#[inline]
+#[inline(always)]
 fn set_floor(cx: Cx<'_>) -> bool {
     let (heap, ledger) = (&cx.core.heap, &cx.core.tier.ledger);
     let here = std::ptr::from_ref(&heap) as usize;
+    let floor = heap.signals.native_floor.load(Ordering::Relaxed);
+    if ledger.stack.get() != (here, floor) {
+        move_floor(cx, here);
+    }
+    here - ledger.stack.get().1 > RED_ZONE / 4
+}
+
+#[inline(never)]
+fn move_floor(cx: Cx<'_>, here: usize) {
+    let (heap, ledger) = (&cx.core.heap, &cx.core.tier.ledger);
     if ledger.stack.get().0 != here {
-        let room = stacker::remaining_stack().unwrap_or(0).saturating_sub(RED_ZONE);
+        let remaining = stacker::remaining_stack().unwrap_or(0);
+        let room = remaining.saturating_sub(RED_ZONE.max(remaining / 2));
         ledger.stack.set((here, here.saturating_sub(room.min(NATIVE_STACK))));
     }
     let (signals, floor) = (&heap.signals, ledger.stack.get().1);
@@ -153,7 +201,6 @@ fn set_floor(cx: Cx<'_>) -> bool {
             signals.stop();
         }
     }
-    here - floor > RED_ZONE / 4
 }
 
 /// Learns from a wrong guess by the code of `entry`, which has unwound this many `frames`.

@@ -7,11 +7,11 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wb_datum::Symbol;
 
 use super::{Feedback, Native};
-use crate::code::{Closure, Code, Op};
+use crate::code::{Closure, Code, Link, Liveness, Loaded, Op, Reg};
 use crate::{Arity, Cx, Primitive, Root, Value, compiler};
 
 /// Code that has been compiled to bytecode, with its feedback and its native code.
@@ -33,8 +33,8 @@ pub struct Entry {
     pub start: usize,
     /// For a clause, the number of its parameters.
     pub parameters: Option<usize>,
-    /// What native callers call. The compiler may fill this in before there is any code.
-    pub address: Cell<*const u8>,
+    /// What native callers call.
+    address: Cell<*const u8>,
     pub(super) native: Cell<Option<Native>>,
     pub(super) stage: Cell<Stage>,
     pub(super) versions: Cell<u32>,
@@ -56,10 +56,22 @@ pub(super) struct Profiles {
     all: RefCell<Vec<Rc<Profile>>>,
     /// Roughly the memory that they keep alive.
     pub bytes: Cell<usize>,
-    units: RefCell<rustc_hash::FxHashSet<*const wb_ir::Unit>>,
+    units: RefCell<FxHashSet<*const wb_ir::Unit>>,
 }
 
 impl Profiles {
+    /// Whether they keep alive a variable that has lost its owner since this was last asked.
+    pub fn hold_newly_abandoned(&self, cx: Cx<'_>) -> bool {
+        let all = self.all.borrow();
+        let units: FxHashSet<_> = all.iter().map(|profile| profile.unit.get(cx)).collect();
+        let links = units
+            .into_iter()
+            .flat_map(|it| it.downcast::<Loaded>())
+            .flat_map(|it| &it.data().links);
+        let is_new = |link: &&Link| matches!(link, Link::Slot(slot) if cx.global(*slot).is_newly_abandoned());
+        links.filter(is_new).count() > 0
+    }
+
     /// Drops every profile, and leaves its code cold.
     pub fn clear(&self, cx: Cx<'_>) {
         for profile in self.all.take() {
@@ -110,7 +122,7 @@ impl<'v> Cx<'v> {
             }
         });
         let profiles = &self.core.tier.profiles;
-        let loaded = unit.downcast::<crate::code::Loaded>().expect("a unit").data();
+        let loaded = unit.downcast::<Loaded>().expect("a unit").data();
         let is_new = profiles.units.borrow_mut().insert(Rc::as_ptr(&loaded.unit));
         let kept = if is_new { crate::Native::owned_bytes(loaded) } else { 0 };
         profiles.bytes.update(|it| it + kept + 512 + bytecode.ops.len() * size_of::<Feedback>());
@@ -137,6 +149,16 @@ impl Profile {
     /// The instructions.
     pub fn ops(&self) -> &[Op] {
         &self.code().bytecode().ops
+    }
+
+    /// Visits the registers that the instruction at a position reads.
+    pub fn for_each_read(&self, at: usize, visit: impl FnMut(Reg)) {
+        self.ops()[at].for_each_read(visit);
+    }
+
+    /// Which of the first `size` registers are live in `range`, which no jump leaves.
+    pub fn liveness(&self, range: Range<usize>, size: usize) -> Option<Liveness> {
+        Liveness::of_registers(self.ops(), range, size)
     }
 
     /// The primitive that the instruction at a position stands for.
@@ -236,6 +258,19 @@ impl Entry {
         unsafe { &*self.profile }
     }
 
+    /// Where native callers find what to call.
+    pub fn address(&self) -> *const *const u8 {
+        self.address.as_ptr()
+    }
+
+    /// Gives native callers something to call, unless they have that already.
+    ///
+    /// # Safety
+    /// `code` must do what this entry does, and last as long as it.
+    pub unsafe fn stand_by(&self, code: *const u8) {
+        self.address.update(|known| if known.is_null() { code } else { known });
+    }
+
     /// Whether it has native code.
     pub fn is_compiled(&self) -> bool {
         self.native.get().is_some()
@@ -262,6 +297,7 @@ impl Entry {
         if self.profile().clause(count).is_some_and(is_direct) {
             let is_hidden = self.profile().hides_caller(count);
             code.tiering.native.set(native.code);
+            code.tiering.adapter.set(Some(native.adapter));
             code.tiering.count.set(count as u32);
             code.tiering.tail_count.set(if is_hidden { u32::MAX } else { count as u32 });
         }
