@@ -21,7 +21,7 @@ pub struct Client {
     pub others: Vec<(String, Value)>,
     pub capabilities: Value,
     server: Child,
-    input: ChildStdin,
+    pub input: ChildStdin,
     output: BufReader<ChildStdout>,
     serial: i32,
 }

@@ -1,8 +1,9 @@
 //! Every feature, in each kind of language.
 
 use expect_test::expect;
+use serde_json::json;
 
-use super::check;
+use super::{Client, check};
 
 const INFIX: (&str, &str) = ("infix/main.rkt", include_str!("../../examples/infix/infix/main.rkt"));
 const GRAMMAR: (&str, &str) =
@@ -278,6 +279,34 @@ fn editing_a_language_refreshes_its_programs() {
 }
 
 #[test]
+fn a_new_language_has_colours_and_errors_at_once() {
+    let mut client = Client::new(&[], json!({}), &[]);
+    assert_eq!(client.shell.run("wb new calc").1, 0);
+    let transcript = client.run(
+        "open calc/calc/main.rkt
+         open calc/calc/reader.rkt
+         open calc/mistake.rkt
+         colours calc/mistake.rkt",
+    );
+    expect![[r#"
+        > open calc/calc/main.rkt
+          calc/calc/main.rkt is fine
+        > open calc/calc/reader.rkt
+          calc/calc/main.rkt is fine
+          calc/calc/reader.rkt is fine
+        > open calc/mistake.rkt
+          calc/mistake.rkt:3: «sdie» * 2;
+            error: sdie: unbound identifier
+            help: did you mean `side`?
+        > colours calc/mistake.rkt
+          ‹key #lang calc›
+          ‹key let› ‹var side› ‹ope =› ‹num 12›;
+          sdie ‹ope *› ‹num 2›;
+    "#]]
+    .assert_eq(&transcript);
+}
+
+#[test]
 fn a_grammar() {
     let grammar = "#lang brag\n; Sums.\nsum : term\n    | sum /\"+\" term\nterm : NUMBER\n";
     check(
@@ -487,6 +516,7 @@ let () = print_int (depth (Pile.push \"a\" Pile.Empty) + List.length [Pile.size]
               ```
               val length : 'a list -> int
               ```
+              The number of items.
             > symbols main.ml
               point 3-3, Origin 4-6 {here 5-5}, depth 7-10
             > folds main.ml
@@ -587,13 +617,18 @@ int main() {
               ```
               int printf(char *, ...)
               ```
+              Prints by a literal format, and gives the number of bytes.
             > symbols main.c
               SWAP 1-3, name 4-4, main 5-9
             > folds main.c
               1-3
               5-9
             > expand main.c: $SW‸AP(tmp
-              none
+              {
+                int tmp_1 = tmp;
+                tmp = other;
+                other = tmp_1;
+              }
             > edit main.c: return printf("%s", name); => return (na
               main.c:9: «}»
                 error: syntax error: expected `)`, found `}`

@@ -1,6 +1,7 @@
 //! The life of a server: buffers, positions, hostile macros and the protocol's own rules.
 
 use std::fs;
+use std::io::Write;
 
 use expect_test::expect;
 use serde_json::{Value, json};
@@ -187,11 +188,18 @@ fn a_runaway_macro_is_one_more_diagnostic() {
 }
 
 #[test]
-fn an_edit_cancels_the_running_analysis() {
+fn an_analysis_makes_way_for_edits_and_for_other_documents() {
     let mut client = Client::new(&[], json!({}), &["--max-compile-time", "1m"]);
     client.open("main.rkt", ENDLESS.into());
     // Give the analysis time to start. The outcome is the same if it has not.
-    std::thread::sleep(std::time::Duration::from_millis(300));
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(300));
+    pause();
+    client.open("other.lam", "add".into());
+    let at =
+        json!({ "textDocument": client.document("other.lam"), "position": client.position("", 0) });
+    assert!(client.request("textDocument/hover", at).unwrap().is_object());
+    assert!(!client.diagnostics.contains_key("main.rkt"));
+    pause();
     client.edit("main.rkt", "(let loop () (loop))", "#'1");
     client.settle();
     assert_eq!(client.diagnostics["main.rkt"], json!([]));
@@ -235,6 +243,7 @@ fn bad_messages_are_refused_and_the_server_goes_on() {
     let mut client = Client::new(&[], json!({}), &[]);
     client.open("main.lam", "add 1".into());
     client.notify("textDocument/didChange", json!({ "textDocument": 7 }));
+    client.input.write_all(b"Content-Length: 1\r\n\r\n{").unwrap();
     let far = |file| json!({ "textDocument": client.document(file), "position": { "line": 99, "character": 99 } });
     let (beyond, missing) = (far("main.lam"), far("missing.lam"));
     let mut outcome = |method, params| client.request(method, params).map_err(|error| error.code);
@@ -244,6 +253,6 @@ fn bad_messages_are_refused_and_the_server_goes_on() {
     assert_eq!(outcome("textDocument/formatting", json!({})), Err(-32601));
     assert_eq!(outcome("shutdown", Value::Null), Ok(Value::Null));
     assert_eq!(outcome("textDocument/hover", json!({})), Err(-32600));
-    assert_eq!(client.others[0].0, "window/logMessage");
+    assert_eq!(client.others.iter().filter(|it| it.0 == "window/logMessage").count(), 2);
     assert_eq!(client.exit(), 0);
 }

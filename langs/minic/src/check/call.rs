@@ -8,12 +8,14 @@ use crate::format::{Conversion, Piece, WIDEST, pieces};
 use crate::tree::{Callee, Expr, Kind};
 use crate::types::Type;
 
-/// How C declares a function that is built in.
+/// How C declares a function that is built in, and what it does.
 pub fn prototype(builtin: &Callee) -> &'static str {
     match builtin {
-        Callee::Putchar => "int putchar(int)",
-        Callee::Getchar => "int getchar()",
-        _ => "int printf(char *, ...)",
+        Callee::Putchar => "int putchar(int)\n\nPrints one byte, and gives it back.",
+        Callee::Getchar => "int getchar()\n\nThe next byte of standard input, or -1 at its end.",
+        _ => {
+            "int printf(char *, ...)\n\nPrints by a literal format, and gives the number of bytes."
+        }
     }
 }
 

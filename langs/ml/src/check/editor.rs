@@ -1,5 +1,6 @@
 //! Tells an editor where names are bound and used, and what their types are.
 
+use workbench::editor::Documentation;
 use workbench::{Binder, Role, Span, Symbol, Syntax};
 
 use super::Checker;
@@ -31,6 +32,13 @@ impl Entry {
             Entry::Choice(_, _, binder) => *binder,
             Entry::Broken => Binder::default(),
         }
+    }
+
+    /// What a value of the library does.
+    fn summary(&self) -> Option<&'static str> {
+        let Entry::Value(value) = self else { return None };
+        let path = value.address.name.as_str().trim_start_matches("Stdlib.");
+        Some(Documentation::in_glossary(include_str!("../glossary.txt"), path)?.summary)
     }
 
     /// The declaration that gives `name` this meaning.
@@ -117,7 +125,9 @@ impl Checker<'_> {
             None | Some(Entry::Broken) => {}
             Some(entry) if entry.binder().span.is_none() => {
                 self.cx.note_builtin(span, entry.role());
-                self.cx.note_hover(span, move || entry.describe(name));
+                self.cx.note_hover(span, move || {
+                    format!("{}\n\n{}", entry.describe(name), entry.summary().unwrap_or_default())
+                });
             }
             Some(entry) => self.cx.note_use(span, entry.binder()),
         }

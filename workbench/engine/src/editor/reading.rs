@@ -199,8 +199,10 @@ impl Reading {
         sexp::read(source).tree.iter().for_each(|tree| guess.add_tree(tree));
         let literals = [Some(symbol!("Number")), Some(symbol!("String"))];
         guess.tokens.retain(|token| {
-            let next = self.atoms.get(self.atoms.partition_point(|it| it.range.end <= token.range.start));
-            let agrees = next.is_none_or(|it| it.range == token.range || it.range.start >= token.range.end);
+            let next =
+                self.atoms.get(self.atoms.partition_point(|it| it.range.end <= token.range.start));
+            let agrees =
+                next.is_none_or(|it| it.range == token.range || it.range.start >= token.range.end);
             agrees && (self.has_s_expressions || literals.contains(&token.kind))
         });
         self.tokens = guess.tokens;

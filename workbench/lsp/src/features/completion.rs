@@ -72,10 +72,17 @@ impl Workspace {
                 && is_spellable(name.as_str(), target)
                 && !is_being_typed(target)
         });
-        let written: FxHashSet<_> = index.occurrences.iter().map(|it| index.slice(&it.range)).collect();
+        let written: FxHashSet<_> =
+            index.occurrences.iter().map(|it| index.slice(&it.range)).collect();
         let distance = |name: Symbol, target| match target {
             Target::Written(it) => usize::from(it.file != index.file),
-            _ => if written.contains(name.as_str()) { 1 } else { 2 },
+            _ => {
+                if written.contains(name.as_str()) {
+                    1
+                } else {
+                    2
+                }
+            }
         };
         let mut seen = FxHashSet::default();
         names.retain(|it| seen.insert(it.0));

@@ -190,13 +190,15 @@ impl Index {
 
 /// The range in `span` that spells `name`: all of it, or a part such as the `x` of `x:id`.
 fn spelling(source: &Source, span: Span, name: Option<Symbol>) -> Option<Range<usize>> {
+    const LONGEST_WORD: usize = 256;
     let text = source.text().get(span.range()).filter(|text| !text.is_empty())?;
     let Some(name) = name.map(Symbol::as_str) else { return Some(span.range()) };
     let unescaped = text.chars().filter(|c| !matches!(c, '|' | '\\'));
     if text.eq_ignore_ascii_case(name) || unescaped.eq(name.chars()) {
         return Some(span.range());
     }
-    let is_word = !text.contains(|c: char| c.is_whitespace() || "()[]{}\"'`,;".contains(c));
+    let is_word = text.len() <= LONGEST_WORD
+        && !text.contains(|c: char| c.is_whitespace() || "()[]{}\"'`,;".contains(c));
     let start = span.start as usize + is_word.then(|| whole_words(text, name).next())??;
     Some(start..start + name.len()).filter(|_| name.starts_with(char::is_alphabetic))
 }

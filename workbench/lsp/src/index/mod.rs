@@ -32,7 +32,7 @@ pub struct Index {
     pub implied: Vec<(Range<usize>, Symbol, Target)>,
     /// The module paths.
     pub imports: Vec<(Range<usize>, ModuleName)>,
-    /// Each top-level definition, and the form that makes it.
+    /// Each top-level definition, in order, and the form that makes it.
     pub outline: Vec<(Definition, Range<usize>)>,
     /// The other files that it was made from.
     pub inputs: Vec<FileId>,
@@ -128,7 +128,9 @@ impl Index {
 
     /// The form that makes `definition`, unless that is local.
     pub fn form_of(&self, definition: Definition) -> Option<&Range<usize>> {
-        self.outline.iter().find(|it| it.0.range() == definition.range()).map(|it| &it.1)
+        let place = |it: &Definition| (it.start, it.end);
+        let found = self.outline.binary_search_by_key(&place(&definition), |it| place(&it.0));
+        found.ok().map(|at| &self.outline[at].1)
     }
 }
 

@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use gen_lsp_types::{Notification, Request, Uri};
+use gen_lsp_types::{
+    LogMessageNotification, LogMessageParams, MessageType, Notification, Request, Uri,
+};
 use lsp_server::Message;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -51,6 +53,14 @@ impl Client {
 
     pub fn notify<N: Notification>(&mut self, params: N::Params) {
         self.send(lsp_server::Notification::new(N::METHOD.to_string(), params));
+    }
+
+    /// Writes to the editor's log.
+    pub fn complain(&mut self, message: String) {
+        self.notify::<LogMessageNotification>(LogMessageParams {
+            kind: MessageType::Error,
+            message,
+        });
     }
 
     /// Makes a request whose answer does not matter.

@@ -10,19 +10,15 @@ mod places;
 mod presentation;
 mod requests;
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, ErrorKind, Write};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread;
-use std::time::Duration;
 
 use client::Client;
 use lsp_server::Message;
 use workbench::{Language, Options};
 
 use crate::workspace::{Canceller, Engines, Superseded, Workspace};
-
-/// How long a request may keep an edit waiting. Completion is asked for between keystrokes.
-const PATIENCE: Duration = Duration::from_millis(500);
 
 /// How the editor took its leave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +63,7 @@ impl Server {
         loop {
             let message = match (inbox.try_recv(), self.workspace.next_stale()) {
                 (Err(TryRecvError::Empty), Some(file)) if self.state == State::Running => {
-                    self.workspace.engines.canceller.start_task(Duration::ZERO);
+                    self.workspace.engines.canceller.start_background(self.client.uri(file).0);
                     let outcome = self.workspace.checked(file);
                     self.end_task()?;
                     match outcome {
@@ -78,7 +74,15 @@ impl Server {
                 (Err(TryRecvError::Empty), _) => inbox.recv().ok(),
                 (message, _) => message.ok(),
             };
-            let Some(message) = message.transpose()? else { break };
+            let message = match message {
+                Some(Err(error)) if error.kind() == ErrorKind::InvalidData => {
+                    self.client.complain(format!("a message was ignored: {error}"));
+                    self.end_task()?;
+                    continue;
+                }
+                Some(message) => message?,
+                None => break,
+            };
             if supersedes(&message) {
                 self.workspace.engines.canceller.accept_edit();
             }
@@ -86,7 +90,7 @@ impl Server {
                 Message::Notification(notification) if notification.method == "exit" => break,
                 Message::Notification(notification) => self.take_notice(notification),
                 Message::Request(request) => {
-                    self.workspace.engines.canceller.start_task(PATIENCE);
+                    self.workspace.engines.canceller.start_request();
                     let response = self.answer(request);
                     self.client.send(response);
                 }
@@ -113,10 +117,16 @@ fn listen(
     let (sender, inbox) = mpsc::channel();
     thread::spawn(move || {
         while let Some(message) = Message::read(&mut input).transpose() {
-            let is_last = message.is_err();
-            if message.as_ref().is_ok_and(supersedes) {
-                canceller.announce_edit();
+            match &message {
+                Ok(message) if supersedes(message) => canceller.announce_edit(),
+                Ok(Message::Request(request)) => {
+                    let document = request.params["textDocument"]["uri"].as_str();
+                    document.into_iter().for_each(|uri| canceller.announce_request(uri));
+                }
+                _ => {}
             }
+            let is_last =
+                message.as_ref().is_err_and(|error| error.kind() != ErrorKind::InvalidData);
             if sender.send(message).is_err() || is_last {
                 break;
             }

@@ -29,9 +29,7 @@ impl Server {
             _ => Ok(()),
         };
         if let Err(error) = taken {
-            let message = format!("{method} was ignored: {error}");
-            let params = lsp::LogMessageParams { kind: lsp::MessageType::Error, message };
-            self.client.notify::<lsp::LogMessageNotification>(params);
+            self.client.complain(format!("{method} was ignored: {error}"));
         }
     }
 

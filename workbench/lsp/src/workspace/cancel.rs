@@ -6,7 +6,10 @@ use std::time::{Duration, Instant};
 
 use workbench::Interrupt;
 
-/// An analysis was abandoned for a newer edit.
+/// How long a request may keep an edit waiting. Completion is asked for between keystrokes.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// An analysis was abandoned for a newer message.
 #[derive(Debug)]
 pub struct Superseded;
 
@@ -20,6 +23,8 @@ struct State {
     /// Until then the task at hand goes on, whatever is waiting.
     protected_until: Option<Instant>,
     running: Option<Interrupt>,
+    /// The document that is being analysed, if nobody has asked for that.
+    background: Option<String>,
 }
 
 impl Canceller {
@@ -34,9 +39,24 @@ impl Canceller {
         self.state().waiting -= 1;
     }
 
-    /// Starts a task, which edits must wait for until its `patience` has run out.
-    pub fn start_task(&self, patience: Duration) {
-        self.state().protected_until = Some(Instant::now() + patience);
+    /// Says that a request about `document` has been read. Work on another makes way for it.
+    pub fn announce_request(&self, document: &str) {
+        let mut state = self.state();
+        if state.background.as_ref().is_some_and(|other| other != document) {
+            state.running.take().iter().for_each(Interrupt::trigger);
+        }
+    }
+
+    /// Starts to answer a request, which edits wait for a little.
+    pub fn start_request(&self) {
+        let mut state = self.state();
+        (state.protected_until, state.background) = (Some(Instant::now() + PATIENCE), None);
+    }
+
+    /// Starts to analyse a stale document, which nothing waits for.
+    pub fn start_background(&self, document: String) {
+        let mut state = self.state();
+        (state.protected_until, state.background) = (None, Some(document));
     }
 
     /// Does `work`, which `interrupt` can stop, unless it is too late already.
