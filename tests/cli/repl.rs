@@ -103,6 +103,43 @@ fn a_language_with_no_hook_keeps_its_definitions() {
 }
 
 #[test]
+fn minic_keeps_its_variables_functions_and_macros() {
+    let input = r#"int x = 2;
+int scale(int a)
+{ return a * x; }
+int *p = &x; *p = 3; scale(2)
+int y = scale(none);
+y
+double x = 0.5;
+scale(1) + x
+int odd(int n); int even(int n) { return !n || odd(n - 1); } int odd(int n) { return n && even(n - 1); }
+$$[Stmt] TWICE (Stmt s) { $$$s $$$s }
+$TWICE(printf("%d\n", even(7)););
+p[1]
+p
+"#;
+    check(
+        &[],
+        "minic",
+        input,
+        expect![[r#"
+        6
+        error: none: unbound identifier
+         --> stdin:5:15
+        error: y: unbound identifier
+         --> stdin:6:1
+        3.5
+        0
+        0
+        error: out of bounds: index 1 is not from 0 to 0
+          --> stdin:11:1
+        <int *>
+        [0]
+    "#]],
+    );
+}
+
+#[test]
 fn stacker_keeps_its_stack() {
     check(
         &[],
@@ -194,6 +231,7 @@ fn a_session_knows_its_names() {
         ("racket", "(define add12 1)", "(add1", "add1", ["add1", "add12"]),
         ("lambda", "define addend = 1", "add", "add", ["add", "addend"]),
         ("ml", "let total = 1;;", "let tot2 = 2 in 1 + tot", "tot", ["tot2", "total"]),
+        ("minic", "int total; int tote;", "int n = 1 + tot", "tot", ["total", "tote"]),
         ("ml", "1;;", "List.fold", "fold", ["fold_left", "fold_right"]),
     ] {
         let host = Rc::new(MemoryHost::default());

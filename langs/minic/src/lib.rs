@@ -24,6 +24,7 @@ pub fn language() -> Language {
         .doc("Memory-safe C with typed, hygienic syntax macros")
         .extension("c")
         .reader(reader::read_syntax)
+        .entry_reader(reader::entries)
         .expander(expander::module_begin)
         .view("expand", "ast", "Show the typed tree of each definition")
         .view("expand", "source", "Show the expansion in the program's own notation")

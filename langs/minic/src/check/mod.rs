@@ -7,6 +7,7 @@ mod call;
 mod conversion;
 mod declaration;
 mod declarator;
+mod entry;
 mod expression;
 mod initialiser;
 mod macros;
@@ -20,46 +21,15 @@ use rustc_hash::FxHashMap;
 use workbench::{Binder, Context, Diagnostic, Names, Role, Span, Symbol, Syntax, closest_name};
 
 use crate::tree::{Callee, Definition, Function, Variable};
+pub use entry::{Declared, Item, entry};
 use macros::{Expansions, Macro};
 use statement::Surroundings;
 
 /// The definitions of the module `form`, unless it has an error.
 pub fn file(cx: &mut Context, form: &Syntax) -> Option<Vec<Definition>> {
-    let size = cx.sources().text(form.span().source).map_or(0, |source| source.text().len());
-    let mut checker = Checker {
-        cx,
-        names: Names::default(),
-        functions: FxHashMap::default(),
-        early_calls: Vec::new(),
-        surroundings: Surroundings::default(),
-        expansions: Expansions::new(size),
-        block: FILE,
-        numbered: FILE,
-        diagnostics: BTreeMap::new(),
-        errors: 0,
-    };
-    for builtin in [Callee::Printf, Callee::Putchar, Callee::Getchar] {
-        let name = Syntax::identifier(builtin.name());
-        let (meaning, binder) = (Meaning::Function(builtin), Binder::default());
-        checker.names.bind(
-            Space::Value,
-            &name,
-            Entry { meaning, block: None, binder, span: Span::NONE },
-        );
-    }
-    checker.names.enter();
-    let mut definitions = Vec::new();
-    for item in form.items().skip(1) {
-        match item.tag() {
-            "macro" => checker.define_macro(&item),
-            "function" => definitions.extend(checker.function(&item)),
-            _ => {
-                definitions.extend(checker.declaration(&item).into_iter().map(Definition::Variable))
-            }
-        }
-    }
-    checker.check_early_calls();
-    checker.diagnostics.into_values().for_each(|error| checker.cx.report(error));
+    let mut checker = Checker::new(cx, form);
+    let definitions = form.items().skip(1).flat_map(|item| checker.definitions(&item)).collect();
+    checker.finish();
     (checker.errors == 0).then_some(definitions)
 }
 
@@ -118,7 +88,53 @@ impl Meaning {
     }
 }
 
-impl Checker<'_> {
+impl<'c> Checker<'c> {
+    /// A checker for `form` that knows only the built-in functions.
+    fn new(cx: &'c mut Context, form: &Syntax) -> Checker<'c> {
+        let size = cx.sources().text(form.span().source).map_or(0, |source| source.text().len());
+        let mut checker = Checker {
+            cx,
+            names: Names::default(),
+            functions: FxHashMap::default(),
+            early_calls: Vec::new(),
+            surroundings: Surroundings::default(),
+            expansions: Expansions::new(size),
+            block: FILE,
+            numbered: FILE,
+            diagnostics: BTreeMap::new(),
+            errors: 0,
+        };
+        for builtin in [Callee::Printf, Callee::Putchar, Callee::Getchar] {
+            let name = Syntax::identifier(builtin.name());
+            let (meaning, binder) = (Meaning::Function(builtin), Binder::default());
+            checker.names.bind(
+                Space::Value,
+                &name,
+                Entry { meaning, block: None, binder, span: Span::NONE },
+            );
+        }
+        checker.names.enter();
+        checker
+    }
+
+    /// Checks a macro, a function or a declaration that is in no function.
+    fn definitions(&mut self, item: &Syntax) -> Vec<Definition> {
+        match item.tag() {
+            "macro" => {
+                self.define_macro(item);
+                Vec::new()
+            }
+            "function" => self.function(item).into_iter().collect(),
+            _ => self.declaration(item).into_iter().map(Definition::Variable).collect(),
+        }
+    }
+
+    /// Makes the checks that wait for the end, and reports each error in the order of the text.
+    fn finish(&mut self) {
+        self.check_early_calls();
+        std::mem::take(&mut self.diagnostics).into_values().for_each(|it| self.cx.report(it));
+    }
+
     fn report(&mut self, error: Diagnostic) {
         self.errors += 1;
         let at = error.primary.span;

@@ -8,6 +8,7 @@
 //! | Any other variable | A variable, or two for a pointer |
 //! | A loop, `break`, `continue` | Local procedures that are only tail-called, and so are jumps |
 
+mod entry;
 mod expression;
 mod pointer;
 mod statement;
@@ -20,6 +21,7 @@ use workbench::{Scope, ScopeSet, Span, Symbol, Syntax, ToSyntax, syntax};
 
 use crate::tree::{Definition, Function, Stmt, Variable};
 use crate::types::Type;
+pub use entry::Entries;
 use statement::Exits;
 use variable::Place;
 

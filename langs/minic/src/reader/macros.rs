@@ -2,7 +2,7 @@
 //! wrong kind is a kind mismatch later and no syntax error.
 
 use rustc_hash::FxHashMap;
-use workbench::{Diagnostic, Lexeme, Operators, Span, Syntax, deep};
+use workbench::{Diagnostic, Lexeme, Operators, Span, Symbol, Syntax, deep};
 
 use super::expression::COMMA;
 use super::{Phrase, Reader, Token, absent};
@@ -12,13 +12,14 @@ pub(super) const UNKNOWN: &str = "";
 
 /// The kind of each macro in scope, which decides where a use of it ends.
 #[derive(Default)]
-pub(super) struct Kinds<'s> {
-    by_name: FxHashMap<&'s str, Vec<&'s str>>,
-    in_order: Vec<&'s str>,
+pub(super) struct Kinds {
+    by_name: FxHashMap<&'static str, Vec<&'static str>>,
+    in_order: Vec<&'static str>,
 }
 
-impl<'s> Kinds<'s> {
-    fn push(&mut self, name: &'s str, kind: &'s str) {
+impl Kinds {
+    fn push(&mut self, name: &str, kind: &str) {
+        let [name, kind] = [name, kind].map(|text| Symbol::new(text).as_str());
         self.by_name.entry(name).or_default().push(kind);
         self.in_order.push(name);
     }

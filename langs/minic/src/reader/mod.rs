@@ -4,6 +4,7 @@
 //! repeats. An absent part is `#f`. Nothing here knows a type, or what a variable is.
 
 mod declaration;
+mod entry;
 mod expression;
 mod lexer;
 mod macros;
@@ -11,6 +12,7 @@ mod statement;
 
 use workbench::{Atom, Diagnostic, Lexeme, Mark, Parse, Parser, Source, Span, Syntax, node};
 
+pub use entry::entries;
 pub(crate) use expression::{ASSIGNMENT, COMMA, CONDITIONAL, precedence};
 use lexer::Token;
 use macros::{Body, Kinds};
@@ -19,14 +21,7 @@ type Phrase<T = Syntax> = Result<T, Diagnostic>;
 
 /// Reads a module. After a syntax error it goes on from the next statement or declaration.
 pub fn read_syntax(source: &Source) -> Parse {
-    let mut reader = Reader {
-        parser: Parser::new(source),
-        text: source.text(),
-        quiet_until: 0,
-        macros: Kinds::default(),
-        body: None,
-        open_uses: 0,
-    };
+    let mut reader = Reader::new(source, Kinds::default());
     let mut forms = Vec::new();
     while !reader.parser.at_end() {
         if reader.eat(";").is_some() {
@@ -48,7 +43,7 @@ struct Reader<'s> {
     text: &'s str,
     /// The end of the line of the last fault. Others before there probably follow from it.
     quiet_until: usize,
-    macros: Kinds<'s>,
+    macros: Kinds,
     /// What is known of the macro that is being defined.
     body: Option<Body<'s>>,
     /// How many uses of macros enclose the next token.
@@ -56,6 +51,11 @@ struct Reader<'s> {
 }
 
 impl<'s> Reader<'s> {
+    fn new(source: &'s Source, macros: Kinds) -> Reader<'s> {
+        let (parser, text) = (Parser::new(source), source.text());
+        Reader { parser, text, quiet_until: 0, macros, body: None, open_uses: 0 }
+    }
+
     fn word(&self) -> &'s str {
         self.parser.upcoming().text
     }

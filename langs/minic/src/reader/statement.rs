@@ -26,7 +26,7 @@ impl Reader<'_> {
         Ok(self.node(start, "block", items))
     }
 
-    fn item(&mut self) -> Phrase {
+    pub(super) fn item(&mut self) -> Phrase {
         match self.parser.peek() {
             Some(Token::Type) => self.declaration(),
             _ if self.at("$$[") => self.definition(),

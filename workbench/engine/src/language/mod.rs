@@ -13,6 +13,7 @@ pub use module::{IntoMacro, Module};
 use wb_syntax::{Parse, Source, sexp};
 
 pub(crate) type Reader = Rc<dyn Fn(&Source) -> Parse>;
+pub(crate) type EntryReader = Box<dyn FnMut(&Source) -> Parse>;
 pub(crate) type Declaration = Rc<dyn Fn(&mut Module)>;
 pub(crate) type Absences = fn(&str) -> Option<String>;
 
@@ -38,6 +39,7 @@ pub struct Language {
     extensions: Vec<&'static str>,
     views: Vec<View>,
     pub(crate) phrase_end: Option<PhraseEnd>,
+    pub(crate) entry_reader: Option<Rc<dyn Fn() -> EntryReader>>,
     pub(crate) reader: Reader,
     /// Whether the reader is [`sexp::read`] itself, which readtables can extend.
     pub(crate) reads_s_expressions: bool,
@@ -59,6 +61,7 @@ impl Language {
             extensions: Vec::new(),
             views: Vec::new(),
             phrase_end: None,
+            entry_reader: None,
             reader,
             reads_s_expressions: true,
             modules: Vec::new(),
@@ -134,6 +137,12 @@ impl Language {
     /// line at which the reader does not run out of text.
     pub fn repl(self, phrase_end: PhraseEnd) -> Language {
         Language { phrase_end: Some(phrase_end), ..self }
+    }
+
+    /// Sets what makes a reader for each [`Session`](crate::Session), if entries are not read as
+    /// files are.
+    pub fn entry_reader<R: FnMut(&Source) -> Parse + 'static>(self, make: fn() -> R) -> Language {
+        Language { entry_reader: Some(Rc::new(move || Box::new(make()))), ..self }
     }
 
     /// The views that it declares.

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use graph::Graph;
-pub(crate) use read::{Reader, S_EXP};
+pub(crate) use read::{Read, Reader, S_EXP};
 use rustc_hash::FxHashMap;
 use wb_expander::{Expander, Module, ModuleKind, ModuleName, Result};
 use wb_syntax::{Diagnostic, Source, Span, Syntax};

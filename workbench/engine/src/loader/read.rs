@@ -38,6 +38,11 @@ pub(crate) enum Reader<'a> {
 pub(crate) const S_EXP: &str = "s-exp";
 
 impl Read {
+    /// What a reader in Rust has made of a text in `language`.
+    pub fn new(parse: Parse, language: Syntax) -> Read {
+        Read { parse, language, is_module_form: false }
+    }
+
     /// The module that it is the body of, unless it has errors.
     pub fn into_module(
         self,

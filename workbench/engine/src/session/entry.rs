@@ -8,6 +8,7 @@ use wb_syntax::{Diagnostic, Source, Span, Syntax};
 use super::{Notation, Session};
 use crate::bridge::{self, WithRuntime};
 use crate::driver::Core;
+use crate::loader::Read;
 use crate::read;
 
 pub(super) enum Entry {
@@ -52,14 +53,13 @@ impl Session {
             let length = phrase_end(pending).or(self.input.is_final.then_some(pending.len()));
             let Some(length) = length else { return Ok(Entry::Unfinished) };
             let source = self.input.take(core, length);
-            return core.module_source(expander, self.module, &source).map(Entry::Module);
+            return self.read_module(core, expander, &source);
         }
         let source = self.input.source(core);
         let by_form = !is_default || matches!(self.notation, Notation::SExpressions);
         let read = match by_form {
             true => read_form(expander, &source),
-            false => (core.module_source(expander, self.module, &self.input.as_file(&source)))
-                .map(|module| (Entry::Module(module), source.text().len())),
+            false => self.read_module(core, expander, &source).map(|it| (it, source.text().len())),
         };
         match read {
             Err(error) if !self.input.is_final && is_cut_short(expander, &error, &source) => {
@@ -73,6 +73,29 @@ impl Session {
                 self.input.consume_to(if end > source.start() { end } else { source.text().len() });
                 Ok(entry)
             }
+        }
+    }
+
+    fn read_module(
+        &mut self,
+        core: &Core,
+        expander: &mut Expander,
+        source: &Source,
+    ) -> Result<Entry> {
+        let read = self.read_leniently(core, expander, source)?;
+        read.into_module(expander, self.module, source).map(Entry::Module)
+    }
+
+    /// What the language's reader makes of `source`, errors and all.
+    pub(super) fn read_leniently(
+        &mut self,
+        core: &Core,
+        expander: &mut Expander,
+        source: &Source,
+    ) -> Result<Read> {
+        match self.entry_reader.as_mut().zip(self.language.clone()) {
+            Some((read, language)) => Ok(Read::new(read(source), language)),
+            None => core.read(expander, self.module, &self.input.as_file(source)),
         }
     }
 }

@@ -56,7 +56,7 @@ impl Input {
     /// `source` for a language's reader, which must see any more of the `#lang` line, as in
     /// `#lang at-exp racket`.
     pub fn as_file(&self, source: &Source) -> Source {
-        source.starting_at(if self.done == self.header { 0 } else { self.done })
+        source.starting_at(if source.start() == self.header { 0 } else { source.start() })
     }
 
     /// The source, with only `length` bytes of what is pending.

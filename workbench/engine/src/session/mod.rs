@@ -19,6 +19,7 @@ use wb_expander::{Expander, ModuleName, Result};
 use wb_syntax::Syntax;
 
 use crate::driver::Core;
+use crate::language::EntryReader;
 use crate::loader::Reader;
 use crate::primitives::Namespace;
 use crate::{Engine, Errors, PhraseEnd, Program};
@@ -29,6 +30,7 @@ pub struct Session {
     module: ModuleName,
     namespace: Rc<Namespace>,
     notation: Notation,
+    entry_reader: Option<EntryReader>,
     /// The module path of the language, once a text in it has been read.
     language: Option<Syntax>,
     input: Input,
@@ -118,15 +120,31 @@ impl Engine {
         let mut session = self.work(|core, expander| {
             let module = core.begin(expander, &Program::text(name, header.as_str()))?;
             let first_word = language.split_whitespace().next().unwrap_or_default();
-            let notation = match core.reader_of(expander, first_word, module)? {
-                Reader::Rust(it) if it.phrase_end.is_some() || !it.reads_s_expressions => {
+            let reader = core.reader_of(expander, first_word, module)?;
+            let entry_reader = match reader {
+                Reader::Rust(it) => it.entry_reader.as_ref().map(|make| make()),
+                _ => None,
+            };
+            let notation = match reader {
+                Reader::Rust(it)
+                    if it.phrase_end.is_some()
+                        || entry_reader.is_some()
+                        || !it.reads_s_expressions =>
+                {
                     Notation::Rust(it.phrase_end)
                 }
                 Reader::Rust(_) | Reader::SExp => Notation::SExpressions,
                 Reader::Module(_) => Notation::Source,
             };
             let input = Input::new(module.0.as_str(), header);
-            Ok(Session { module, namespace: Rc::default(), notation, language: None, input })
+            Ok(Session {
+                module,
+                namespace: Rc::default(),
+                notation,
+                entry_reader,
+                language: None,
+                input,
+            })
         })?;
         session.work(self, Session::start)?;
         Ok(session)

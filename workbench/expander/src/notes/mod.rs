@@ -225,7 +225,8 @@ impl Expander {
         }
     }
 
-    fn has_cursor(&self, span: Span) -> bool {
+    /// Whether `span` holds the place at which completions are wanted.
+    pub fn has_cursor(&self, span: Span) -> bool {
         let cursor = self.notebook.as_ref().and_then(|notebook| notebook.cursor);
         cursor.is_some_and(|cursor| self.sources.place(span).contains(cursor))
     }
