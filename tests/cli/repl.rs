@@ -43,6 +43,21 @@ fn forms_may_share_a_line_or_span_several() {
 }
 
 #[test]
+fn a_long_entry_may_hide_brackets_in_strings() {
+    let input = format!("(length (list\n{}))\n(car 1)", "\"((((((((\"\n".repeat(1000));
+    check(
+        &[],
+        "",
+        &input,
+        expect![[r#"
+        1000
+        error: car: contract violation
+        [0]
+    "#]],
+    );
+}
+
+#[test]
 fn an_error_loses_nothing() {
     let input = "(define x 1)\n(define x (car x)) x\n(if)\n)\nnone\n(require \"late.rkt\")
 (display-to-file \"#lang racket (provide y) (define y 2)\" \"late.rkt\")

@@ -13,7 +13,7 @@ impl Engine {
     pub fn names(&mut self, session: &mut Session, typed: &str) -> Vec<&'static str> {
         let names = session.work(self, |session, core, expander| {
             // A line that is broken off may not be read at all, but its last word alone will be.
-            let line = session.input.source_with(core, typed);
+            let line = session.input.source(core, typed);
             let word =
                 line.text().trim_end_matches(|c: char| c.is_alphanumeric() || "_.".contains(c));
             for source in [line.clone(), line.starting_at(word.len().max(line.start()))] {

@@ -2,7 +2,7 @@
 
 use wb_expander::{Expander, ModuleSource, Result};
 use wb_runtime::port::Input;
-use wb_runtime::{Cx, Exn, Failure, Parameter, Procedure, Step, Value, primitives};
+use wb_runtime::{Cx, Exn, Failure, Parameter, Root, Step, Value, primitives};
 use wb_syntax::{Diagnostic, Source, Span, Syntax};
 
 use super::{Notation, Session};
@@ -55,25 +55,58 @@ impl Session {
             let source = self.input.take(core, length);
             return self.read_module(core, expander, &source);
         }
-        let source = self.input.source(core);
-        let by_form = !is_default || matches!(self.notation, Notation::SExpressions);
-        let read = match by_form {
-            true => read_form(expander, &source),
-            false => self.read_module(core, expander, &source).map(|it| (it, source.text().len())),
+        if !self.input.may_be_whole() {
+            return Ok(Entry::Unfinished);
+        }
+        let (source, port) = self.input.port.take().unzip();
+        let source = source.unwrap_or_else(|| self.input.source(core, ""));
+        let read = match !is_default || matches!(self.notation, Notation::SExpressions) {
+            true => self.read_form(expander, &source, port),
+            false => {
+                self.read_module(core, expander, &source).inspect(|_| self.input.consume_all())
+            }
         };
         match read {
             Err(error) if !self.input.is_final && is_cut_short(expander, &error, &source) => {
+                self.input.note_unfinished();
                 Ok(Entry::Unfinished)
             }
-            Err(error) => {
-                self.input.consume_all();
-                Err(error)
-            }
-            Ok((entry, end)) => {
-                self.input.consume_to(if end > source.start() { end } else { source.text().len() });
-                Ok(entry)
-            }
+            read => read.inspect_err(|_| self.input.consume_all()),
         }
+    }
+
+    /// Calls `current-read-interaction` on `source`, for which there may be a `port` already.
+    fn read_form(
+        &mut self,
+        expander: &mut Expander,
+        source: &Source,
+        port: Option<Root>,
+    ) -> Result<Entry> {
+        let port = port.unwrap_or_else(|| {
+            expander.enter(|cx| {
+                let [path, ..] = bridge::location_of(cx, source.span(0..0));
+                cx.root(
+                    Input::over_source(cx, path, source.id(), source.text(), source.start())
+                        .value(),
+                )
+            })
+        });
+        let (form, end) = expander.call(
+            |cx| {
+                let port = Input::expect(cx, port.get(cx))?;
+                Ok(cx.tail_call(READ_INTERACTION.get(cx), &[port.name(), port.value()]))
+            },
+            |cx, results| {
+                let form = results.first().filter(|&&form| form != Value::EOF);
+                let form = form.map(|&form| bridge::to_syntax(cx, form, None, Span::NONE));
+                let form =
+                    form.transpose().map_err(|it| Diagnostic::error(Span::NONE, it.to_string()));
+                (form, Input::of(cx, port.get(cx)).map_or(0, |port| port.offset() as usize))
+            },
+        )?;
+        self.input.consume_to(end);
+        self.input.port = Some((source.clone(), port));
+        form.map(Entry::Form)
     }
 
     fn read_module(
@@ -103,29 +136,6 @@ impl Session {
 /// Whether the language has set `current-read-interaction`.
 pub(super) fn has_own_reader(expander: &Expander) -> bool {
     expander.enter(|cx| READ_INTERACTION.get(cx) != DEFAULT[0].value(cx))
-}
-
-/// Calls `current-read-interaction`. Also gives the offset at which that stopped.
-fn read_form(expander: &mut Expander, source: &Source) -> Result<(Entry, usize)> {
-    let port = expander.enter(|cx| {
-        let [path, ..] = bridge::location_of(cx, source.span(0..0));
-        cx.root(Input::over_source(cx, path, source.id(), source.text(), source.start()).value())
-    });
-    let read = |cx: Cx<'_>| {
-        let form = cx.results().first().copied().filter(|&form| form != Value::EOF);
-        let form = form.map(|form| bridge::to_syntax(cx, form, None, Span::NONE)).transpose();
-        let form = form.map_err(|error| Diagnostic::error(Span::NONE, error.to_string()))?;
-        let end = Input::of(cx, port.get(cx)).map_or(0, |port| port.offset() as usize);
-        Ok((Entry::Form(form), end))
-    };
-    expander.call(
-        |cx| {
-            let procedure: Procedure<'_> = cx.expect(READ_INTERACTION.get(cx))?;
-            let port = Input::expect(cx, port.get(cx))?;
-            Ok(cx.tail_call(procedure, &[port.name(), port.value()]))
-        },
-        |cx, _| read(cx),
-    )?
 }
 
 /// Whether a reader's complaints are only that the text ended too soon.
