@@ -69,6 +69,7 @@ impl Profiles {
             .flat_map(|it| it.downcast::<Loaded>())
             .flat_map(|it| &it.data().links);
         let is_new = |link: &&Link| matches!(link, Link::Slot(slot) if cx.global(*slot).is_newly_abandoned());
+        // Each must be asked, or the next collection would discard the code again.
         links.filter(is_new).count() > 0
     }
 
