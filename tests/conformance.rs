@@ -5,8 +5,9 @@ use wb_conformance::{Case, Runner};
 use crate::{WB, root};
 
 #[track_caller]
-fn check(cases: &[Case], gc_stress: bool) {
+fn check(cases: &[Case], jit: &str, gc_stress: bool) {
     let mut runner = Runner::workbench(WB);
+    runner.options.push(format!("--jit={jit}").into());
     runner.gc_stress = gc_stress;
     let summary = runner.run(cases);
     assert!(summary.passed > 0 && summary.failures.is_empty(), "\n{summary}");
@@ -24,15 +25,25 @@ fn examples() -> Vec<Case> {
 
 #[test]
 fn cases_pass() {
-    check(&find("tests/conformance"), false);
+    check(&find("tests/conformance"), "auto", false);
+}
+
+#[test]
+fn cases_pass_in_the_interpreter() {
+    check(&find("tests/conformance"), "off", false);
+}
+
+#[test]
+fn cases_pass_in_native_code() {
+    check(&find("tests/conformance"), "always", false);
 }
 
 #[test]
 fn examples_pass() {
-    check(&examples(), false);
+    check(&examples(), "auto", false);
 }
 
 #[test]
 fn examples_pass_with_the_collector_under_stress() {
-    check(&examples(), true);
+    check(&examples(), "auto", true);
 }

@@ -7,7 +7,7 @@
 use fastrand::Rng;
 
 const PRELUDE: &str = r#"#lang racket/base
-(require racket/fixnum racket/flonum '#%int32 '#%int63 '#%buffer)
+(require racket/fixnum racket/flonum racket/list '#%int32 '#%int63 '#%buffer)
 (struct point (x [y #:mutable]) #:transparent)
 (struct shape (size) #:transparent)
 (struct square shape (side) #:transparent)

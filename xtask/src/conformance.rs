@@ -9,12 +9,13 @@ use wb_conformance::{Bless, Case, Runner, gcc, ocaml};
 use crate::project;
 
 /// The areas whose expectations are what Racket, OCaml or C prints.
-const ORACLE_AREAS: [&str; 9] = [
+const ORACLE_AREAS: [&str; 10] = [
     "library",
     "macros",
     "minic",
     "ml",
     "modules",
+    "native",
     "protocol",
     "reader",
     "runtime",
@@ -38,6 +39,9 @@ pub struct Options {
     /// Collect garbage as often as possible
     #[arg(long)]
     gc_stress: bool,
+    /// When `wb` compiles to native code: off, auto or always
+    #[arg(long, value_name = "WHEN", conflicts_with = "oracle")]
+    jit: Option<String>,
     /// Use the release build of `wb` instead of the dev build
     #[arg(long)]
     release: bool,
@@ -90,6 +94,7 @@ impl Options {
         let mut runner = if self.oracle { Runner::oracles(wb) } else { Runner::workbench(wb) };
         runner.bless = if self.bless { Bless::New } else { Bless::Nothing };
         runner.gc_stress = self.gc_stress;
+        runner.options.extend(self.jit.iter().map(|mode| format!("--jit={mode}").into()));
         runner.timeout = Duration::from_secs(self.timeout);
         Ok(runner)
     }

@@ -6,6 +6,7 @@ mod dist;
 mod fuzz;
 mod project;
 mod random_c;
+mod tiers;
 
 use std::process::ExitCode;
 
@@ -18,6 +19,8 @@ enum Task {
     Conformance(conformance::Options),
     /// Compare minic with gcc on generated programs
     RandomC(random_c::Options),
+    /// Compare native code with the interpreter on generated programs
+    Tiers(tiers::Options),
     /// Time `wb` and a peer on the same work
     Bench(bench::Options),
     /// Fuzz the readers, the expander and the cache
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Conformance(options) => conformance::run(&options),
         Task::RandomC(options) => random_c::run(&options),
+        Task::Tiers(options) => tiers::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::Dist(options) => dist::run(&options),

@@ -165,6 +165,15 @@ pub fn all() -> Result<Vec<Suite>> {
             workloads: programs_in("xtask/bench/run")?,
         },
         Suite {
+            name: "varied",
+            about: "long-running programs of other kinds and in other languages",
+            peer: Peer::Racket,
+            cache: Cache::Warm,
+            runs: 3,
+            targets: Vec::new(),
+            workloads: varied()?,
+        },
+        Suite {
             name: "ml-source",
             about: "5,000 lines of ml from source to result, with nothing cached",
             peer: Peer::Ocaml,
@@ -210,6 +219,22 @@ pub fn all() -> Result<Vec<Suite>> {
             workloads: programs_in("xtask/bench/minic")?,
         },
     ])
+}
+
+/// Each has the source-file languages beside it, and the one in lambda has a twin for Racket.
+fn varied() -> Result<Vec<Workload>> {
+    let support = |name| fs::read_to_string(project::root().join("xtask/bench/support").join(name));
+    let workload = |workload: Workload| {
+        let mut program = workload.program(1);
+        for language in ["tape.rkt", "infix.rkt"] {
+            program = program.with(language, &support(language)?);
+        }
+        if program.main().ends_with(".lam") {
+            program = program.with(programs::PEER_MAIN, &support("queens.rkt")?);
+        }
+        Ok(Workload::fixed(&workload.name, program))
+    };
+    programs_in("xtask/bench/varied")?.into_iter().map(workload).collect()
 }
 
 /// A workload for each program `NAME.EXT` in a directory, which must print `NAME.out`.

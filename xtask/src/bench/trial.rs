@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::{TempDir, tempdir};
 use wb_conformance::{gcc, ocaml};
 
-use super::programs::{PEER_C, PEER_COLLECTIONS, Program};
+use super::programs::{PEER_C, PEER_COLLECTIONS, PEER_MAIN, Program};
 use super::stopwatch::{Cost, measure};
 use super::suites::{Cache, Peer, Workload};
 use crate::project::succeed;
@@ -81,6 +81,7 @@ impl Trial<'_> {
                 let collections = directory.join(PEER_COLLECTIONS);
                 side.words = vec!["racket".into(), "-S".into(), collections.into()];
                 let mut compiled = program.peer_modules();
+                let main = if compiled.contains(&PEER_MAIN) { PEER_MAIN } else { main };
                 compiled.extend((self.cache == Cache::Warm).then_some(main));
                 if !compiled.is_empty() {
                     let mut raco = Command::new("racket");

@@ -26,6 +26,9 @@ pub const PEER_COLLECTIONS: &str = "peer";
 /// The file that has a minic program in C.
 pub const PEER_C: &str = "twin.c";
 
+/// What Racket runs in place of a program in a language that it does not have.
+pub const PEER_MAIN: &str = "peer/main.rkt";
+
 const BASE: &str = "#lang racket/base";
 
 /// A main file and the modules that it needs.
@@ -54,7 +57,7 @@ impl Program {
         Program::new(format!("{header}\n{}\n", lines.join("\n")))
     }
 
-    fn with(mut self, path: &str, text: &str) -> Program {
+    pub fn with(mut self, path: &str, text: &str) -> Program {
         self.files.push((path.to_owned(), text.to_owned()));
         self
     }
