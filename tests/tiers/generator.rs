@@ -202,6 +202,7 @@ const TESTS: &[&str] = &[
     "(eqv? N N)",
     "(equal? N 2)",
     "(fixnum? N)",
+    "(let ([t (eq? N 2)] [u (not B)]) S (eq? t (not u)))",
     "(flonum? N)",
     "(number? N)",
     "(null? L)",

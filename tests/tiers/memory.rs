@@ -19,7 +19,8 @@ fn code_is_freed_with_its_engine() {
     use workbench::{Engine, Jit, Options, Program};
     let executable_bytes = || {
         let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
-        let anonymous = maps.lines().filter(|it| it.contains(" r-xp ") && it.trim_end().ends_with(" 0"));
+        let anonymous =
+            maps.lines().filter(|it| it.contains(" r-xp ") && it.trim_end().ends_with(" 0"));
         let size = |line: &str| {
             let mut ends = line.split([' ', '-']).map(|it| u64::from_str_radix(it, 16).unwrap());
             ends.next().zip(ends.next()).map_or(0, |(start, end)| end - start)
@@ -27,7 +28,8 @@ fn code_is_freed_with_its_engine() {
         anonymous.map(size).sum::<u64>()
     };
     let hot = |_| {
-        let mut engine = Engine::new(wb::languages(), Options { jit: Jit::Always, ..Options::default() });
+        let mut engine =
+            Engine::new(wb::languages(), Options { jit: Jit::Always, ..Options::default() });
         engine.run(&Program::text("hot", "#lang racket/base (for ([i (in-range 9)]) i)")).unwrap();
         engine
     };

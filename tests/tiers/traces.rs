@@ -33,7 +33,12 @@ fn a_tail_call_to_a_library_is_the_place() {
 #[test]
 fn a_tail_call_to_an_unknown_procedure_is_the_place() {
     let procedures = "(vector add1 sub1 (lambda (x) x) - abs)";
-    check(&format!("(define all {procedures})\n(define (f x) ((vector-ref all (if (number? x) (modulo x 5) 0)) x))"), 2);
+    check(
+        &format!(
+            "(define all {procedures})\n(define (f x) ((vector-ref all (if (number? x) (modulo x 5) 0)) x))"
+        ),
+        2,
+    );
 }
 
 #[test]

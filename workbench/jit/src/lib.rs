@@ -27,6 +27,7 @@ pub struct Jit {
     backend: Option<Backend>,
     /// The constants of that code.
     roots: Vec<Root>,
+    outlines: build::Outlines,
     listener: Option<Box<Listener>>,
 }
 
@@ -50,7 +51,7 @@ unsafe impl Compiler for Jit {
             self.backend = Backend::new(cx.addresses());
         }
         let backend = self.backend.as_mut()?;
-        let (mut graph, roots) = build::build(cx, entry)?;
+        let (mut graph, roots) = build::build(cx, entry, &mut self.outlines)?;
         passes::optimise(&mut graph);
         if let Some(listener) = &mut self.listener {
             let name = entry.profile().name().map_or("anonymous", |name| name.as_str());
@@ -67,6 +68,6 @@ unsafe impl Compiler for Jit {
     }
 
     fn clear(&mut self) {
-        (self.backend, self.roots) = (None, Vec::new());
+        *self = Jit { listener: self.listener.take(), ..Jit::default() };
     }
 }

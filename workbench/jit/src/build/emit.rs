@@ -114,7 +114,18 @@ impl<'v> Builder<'v> {
     }
 
     pub(super) fn compare(&mut self, order: Order, a: Id, b: Id) -> Id {
-        self.place(Op::Compare(order), &[a, b], Type::None)
+        let is_negation = self.graph[b].op == Op::Word(Value::FALSE.word());
+        // Tests of tests would otherwise be computed again at each level.
+        let operands = [a, b].map(|operand| match self.graph[operand].op {
+            Op::Truth
+                if !is_negation || self.graph.negated(self.graph[operand].args[0]).is_some() =>
+            {
+                let zero = self.word(0);
+                self.place(Op::Int(IntOp::Or), &[operand, zero], self.graph[operand].ty)
+            }
+            _ => operand,
+        });
+        self.place(Op::Compare(order), &operands, Type::None)
     }
 
     pub(super) fn compare_to(&mut self, order: Order, a: Id, b: i64) -> Id {
@@ -122,8 +133,10 @@ impl<'v> Builder<'v> {
         self.compare(order, a, b)
     }
 
+    /// A test to branch on.
     pub(super) fn is_false(&mut self, value: Id) -> Id {
-        self.compare_to(Order::Equal, value, Value::FALSE.word() as i64)
+        let nothing = self.constant(Value::FALSE);
+        self.place(Op::Compare(Order::Equal), &[value, nothing], Type::None)
     }
 
     pub(super) fn truth(&mut self, test: Id) -> Id {

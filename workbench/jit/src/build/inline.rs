@@ -1,12 +1,9 @@
 //! Decides what to inline, and does so.
 
-use std::rc::Rc;
-
 use wb_runtime::Value;
 use wb_runtime::tier::{ARGUMENTS, CLOSURE, Entry, Profile};
 
 use super::Builder;
-use super::outline::Outline;
 use super::walk::Activation;
 use crate::ir::Id;
 
@@ -23,10 +20,6 @@ const COMFORTABLE_NODES: usize = 1_600;
 const MOST_NODES: usize = 6_000;
 
 impl<'v> Builder<'v> {
-    fn outline(&mut self, entry: &'v Entry) -> Option<Rc<Outline>> {
-        self.outlines.entry(entry).or_insert_with(|| Outline::of(entry).map(Rc::new)).clone()
-    }
-
     /// Whether to inline the call in hand, if it is to `callee`.
     pub(super) fn may_inline(&mut self, callee: &'v Profile, args: &[Id]) -> bool {
         let Some((entry, _)) = callee.clause(args.len()) else { return false };
@@ -36,26 +29,28 @@ impl<'v> Builder<'v> {
         {
             return false;
         }
-        let Some(outline) = self.outline(entry) else { return false };
+        let Some(outline) = self.outlines.get(entry) else { return false };
         let active = self.callers.iter().chain([&self.frame.profile]);
         let repeats = active.filter(|&&caller| std::ptr::eq(caller, callee)).count();
         let is_procedure = |arg: &Id| {
             self.closures.contains_key(arg)
                 || self.values.get(arg).is_some_and(|it| it.is_procedure())
         };
+        let is_observed = callee.feedback(entry.start).count > 0;
         let most = match repeats {
             2.. => 0,
             _ if self.graph[self.block].is_cold || self.graph.node_count() > COMFORTABLE_NODES => {
                 TINY
             }
-            _ if outline.is_observed != self.frame.outline.is_observed => TINY,
+            _ if is_observed != self.frame.is_observed => TINY,
             1 if outline.loops.is_empty() => RECURSIVE,
             0 if args.iter().any(is_procedure) => HIGHER_ORDER,
             0 if outline.loops.is_empty() => SMALL,
             0 => SMALL / 3,
             _ => 0,
         };
-        outline.weight <= most
+        let is_compiled = |&at: &usize| !is_observed || callee.feedback(at).count > 0;
+        callee.extent(entry.start).filter(is_compiled).count() <= most
     }
 
     pub(super) fn inline(
@@ -65,7 +60,7 @@ impl<'v> Builder<'v> {
         parameters: &[Id],
         is_traced: bool,
     ) {
-        let outline = self.outline(entry).expect("it may be inlined");
+        let outline = self.outlines.get(entry).expect("it may be inlined");
         let mut callee =
             Activation::new(entry, outline, self.constant(Value::FALSE), self.wanted());
         callee.caller = self.frame_during_call(is_traced);

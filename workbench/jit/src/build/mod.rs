@@ -12,20 +12,18 @@ mod intrinsic;
 mod outline;
 mod walk;
 
-use std::rc::Rc;
+use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 use wb_runtime::tier::{self, ARGUMENTS, Addresses, CLOSURE, Entry, Kinds, Profile};
 use wb_runtime::{Cx, Root, Value};
 
 use crate::ir::{Access, Block, Graph, Id, Op, Region, Type};
-use outline::Outline;
+pub use outline::Outlines;
 use walk::{Activation, Wanted};
 
 /// After this many versions of an entry, it is compiled with no guesses.
 const MOST_GUESSING_VERSIONS: u32 = 8;
-/// The largest graph to compile.
-const MOST_NODES: usize = 40_000;
 /// Code that would hand back to the interpreter after fewer instructions than this, on average,
 /// is better left there.
 const LEAST_RUN: u64 = 24;
@@ -47,7 +45,9 @@ struct Builder<'v> {
     roots: Vec<Root>,
     /// The code of the closures for which that is known.
     closures: FxHashMap<Id, &'v Profile>,
-    outlines: FxHashMap<*const Entry, Option<Rc<Outline>>>,
+    outlines: Outlines,
+    /// The instructions that are known to be hot: the clause, or the loop.
+    purpose: RangeInclusive<usize>,
     /// How many observed instructions the graph covers, and how many of those it leaves to the interpreter.
     covered: u64,
     left: u64,
@@ -55,13 +55,18 @@ struct Builder<'v> {
 }
 
 /// The graph for an entry, with the roots of its constants.
-pub fn build<'v>(cx: Cx<'v>, entry: &'v Entry) -> Option<(Graph, Vec<Root>)> {
+pub fn build<'v>(
+    cx: Cx<'v>,
+    entry: &'v Entry,
+    outlines: &mut Outlines,
+) -> Option<(Graph, Vec<Root>)> {
     let mut graph = Graph::default();
     let block = graph.new_block();
     let first =
         graph.add_param(block, entry.parameters.map_or(Type::Raw, |_| Type::Value(Kinds::CLOSURE)));
     let nothing = graph.word(Value::FALSE.word());
-    let outline = Rc::new(Outline::of(entry)?);
+    let outline = outlines.get(entry).filter(|_| entry.parameters < Some(tier::MOST_ARGUMENTS))?;
+    let last = entry.parameters.map_or_else(|| outline.last_of_loop(entry.start), |_| usize::MAX);
     let mut builder = Builder {
         cx,
         addresses: cx.addresses(),
@@ -74,13 +79,13 @@ pub fn build<'v>(cx: Cx<'v>, entry: &'v Entry) -> Option<(Graph, Vec<Root>)> {
         rooted: FxHashMap::default(),
         roots: Vec::new(),
         closures: FxHashMap::default(),
-        outlines: FxHashMap::default(),
+        outlines: std::mem::take(outlines),
+        purpose: entry.start..=last,
         covered: 0,
         left: 0,
         has_calls: false,
     };
     match entry.parameters {
-        Some(count) if count >= tier::MOST_ARGUMENTS => return None,
         Some(count) => builder.take_parameters(first, count),
         None => builder.take_frame(first),
     }
@@ -88,13 +93,14 @@ pub fn build<'v>(cx: Cx<'v>, entry: &'v Entry) -> Option<(Graph, Vec<Root>)> {
     builder.checkpoint(entry.start);
     let after_checkpoint = builder.graph[block].nodes.len();
     builder.walk();
+    *outlines = builder.outlines;
     let Builder { mut graph, roots, covered, left, has_calls, may_guess, .. } = builder;
     if has_calls {
         let poll = graph.add(Op::Poll, &[], Type::None);
         graph[block].nodes.insert(after_checkpoint, poll);
     }
     let is_worthwhile = covered >= left * LEAST_RUN || !may_guess;
-    (is_worthwhile && graph.node_count() <= MOST_NODES).then_some((graph, roots))
+    is_worthwhile.then_some((graph, roots))
 }
 
 impl Builder<'_> {

@@ -3,33 +3,37 @@
 //! The builder keeps a *slot* for each register, and a second for each register that holds the
 //! private box of an assigned variable: the box's content. So such a variable is an SSA value.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
-use wb_runtime::tier::{CLOSURE, Entry, Liveness, Op, Reg, Sharing};
+use wb_runtime::tier::{CLOSURE, Entry, Liveness, Op, Profile, Reg, Sharing};
 
 const MOST_REGISTERS: usize = 768;
-const MOST_INSTRUCTIONS: usize = 20_000;
+const MOST_INSTRUCTIONS: usize = 1_000_000;
 
 pub struct Outline {
     pub size: usize,
     live: Liveness,
     cells: Option<Liveness>,
-    /// By the position of its head.
-    pub loops: FxHashMap<usize, Loop>,
-    /// How many of its instructions have been seen to run, or how many it has if none has.
-    pub weight: usize,
-    pub is_observed: bool,
+    /// For the head of each loop, the position of the last jump back to it.
+    pub loops: FxHashMap<usize, usize>,
 }
 
-pub struct Loop {
-    /// The position of the last jump back to its head.
-    pub end: usize,
-    /// Whether each slot may change in it.
-    pub changes: Vec<bool>,
+/// The outline of each clause that has been looked at, by its first instruction. A long clause
+/// may have many loops that are compiled one by one.
+#[derive(Default)]
+pub struct Outlines(FxHashMap<*const Op, Option<Rc<Outline>>>);
+
+impl Outlines {
+    pub fn get(&mut self, entry: &Entry) -> Option<Rc<Outline>> {
+        let first = &entry.profile().ops()[entry.profile().extent(entry.start).start];
+        self.0.entry(first).or_insert_with(|| Outline::of(entry).map(Rc::new)).clone()
+    }
 }
 
 impl Outline {
     /// `None` if the clause is too large.
-    pub fn of(entry: &Entry) -> Option<Outline> {
+    fn of(entry: &Entry) -> Option<Outline> {
         let profile = entry.profile();
         let (ops, extent) = (profile.ops(), profile.extent(entry.start));
         // A frame has room for the largest clause, or the largest of a module's forms.
@@ -46,41 +50,26 @@ impl Outline {
             true => Some(Liveness::of_private_cells(ops, extent.clone(), size)?),
             false => None,
         };
-        let is_observed = profile.feedback(entry.start).count > 0;
-        let mut outline = Outline {
-            size,
-            live: profile.liveness(extent.clone(), size)?,
-            cells,
-            loops: FxHashMap::default(),
-            weight: extent
-                .clone()
-                .filter(|&at| !is_observed || profile.feedback(at).count > 0)
-                .count(),
-            is_observed,
-        };
+        let live = profile.liveness(extent.clone(), size)?;
         let jumps_back = extent.filter(|&at| matches!(ops[at], Op::Loop(_)));
-        let jumps_back: Vec<_> =
-            jumps_back.filter_map(|at| Some((ops[at].target(at)?, at))).collect();
-        for &(head, end) in jumps_back.iter().rev() {
-            if !outline.loops.contains_key(&head) {
-                // An inner loop may end later, and lead from there to this one's end.
-                let widen = |last: usize, &(inner, end): &(usize, usize)| {
-                    if (head..=last).contains(&inner) { last.max(end) } else { last }
-                };
-                let mut last = end;
-                while let wider = jumps_back.iter().fold(last, widen)
-                    && wider > last
-                {
-                    last = wider;
-                }
-                let changes = outline.changes(&ops[head..=last]);
-                outline.loops.insert(head, Loop { end, changes });
-            }
-        }
-        Some(outline)
+        let loops = jumps_back.filter_map(|at| Some((ops[at].target(at)?, at))).collect();
+        Some(Outline { size, live, cells, loops })
     }
 
-    fn changes(&self, ops: &[Op]) -> Vec<bool> {
+    /// The position of the last instruction in the loop at `head`. An inner loop may end after
+    /// the last jump back, and lead from there to it.
+    pub fn last_of_loop(&self, head: usize) -> usize {
+        let (mut at, mut last) = (head, head);
+        while at <= last {
+            last = self.loops.get(&at).map_or(last, |&end| last.max(end));
+            at += 1;
+        }
+        last
+    }
+
+    /// Whether each slot may change in the loop at `head`.
+    pub fn changes(&self, profile: &Profile, head: usize) -> Vec<bool> {
+        let ops = &profile.ops()[head..=self.last_of_loop(head)];
         let mut changes = vec![false; 2 * self.size];
         for op in ops {
             op.writes().for_each(|register| changes[register as usize] = true);

@@ -15,10 +15,15 @@ use super::Builder;
 use super::outline::Outline;
 use crate::ir::{Args, Block, FrameShape, Id, Op, Type};
 
+const MOST_NODES: usize = 30_000;
+const MOST_NODES_PAST_LOOP: usize = 2_500;
+
 /// A clause that is being compiled or inlined.
 pub struct Activation<'v> {
     pub profile: &'v Profile,
     pub outline: Rc<Outline>,
+    /// Whether it has feedback. If not, all of it is compiled.
+    pub is_observed: bool,
     /// The position of the instruction in hand.
     pub at: usize,
     pub slots: Vec<Id>,
@@ -65,6 +70,7 @@ impl<'v> Activation<'v> {
     pub fn new(entry: &'v Entry, outline: Rc<Outline>, nothing: Id, wanted: Wanted) -> Self {
         Activation {
             profile: entry.profile(),
+            is_observed: entry.profile().feedback(entry.start).count > 0,
             at: entry.start,
             slots: vec![nothing; outline.slot_count()],
             outline,
@@ -99,7 +105,7 @@ impl Builder<'_> {
             self.open_loop();
             self.covered += u64::from(self.frame.profile.feedback(at).count);
             self.frame.is_dirty = false;
-            match self.graph.node_count() > super::MOST_NODES {
+            match self.is_full() {
                 true => self.leave_to_interpreter(),
                 false => self.instruction(),
             }
@@ -108,6 +114,12 @@ impl Builder<'_> {
                 self.frame.behind.pop_last()
             });
         }
+    }
+
+    /// Whether the rest is to be left out. Code that starts at a loop need not go far past it.
+    fn is_full(&self) -> bool {
+        let is_past = self.callers.is_empty() && !self.purpose.contains(&self.frame.at);
+        self.graph.node_count() > if is_past { MOST_NODES_PAST_LOOP } else { MOST_NODES }
     }
 
     fn join(&mut self, mut paths: Vec<Path>) {
@@ -138,17 +150,18 @@ impl Builder<'_> {
 
     fn open_loop(&mut self) {
         let (outline, at) = (self.frame.outline.clone(), self.frame.at);
-        let Some(the_loop) = outline.loops.get(&at) else { return };
-        let changing: Vec<_> = outline.live_slots(at).filter(|&it| the_loop.changes[it]).collect();
+        let Some(&end) = outline.loops.get(&at) else { return };
+        let changes = outline.changes(self.frame.profile, at);
+        let changing: Vec<_> = outline.live_slots(at).filter(|&it| changes[it]).collect();
         let entrance = Path { block: self.block, slots: self.frame.slots.clone() };
         self.block = self.graph.new_block();
         self.jump(&entrance, self.block, &changing);
         for &slot in &changing {
             self.frame.slots[slot] = self.graph.add_param(self.block, Type::ANY);
         }
-        let may_hoist = self.may_guess && self.frame.profile.feedback(the_loop.end).failures == 0;
+        let may_hoist = self.may_guess && self.frame.profile.feedback(end).failures == 0;
         self.graph[self.block].hoisting =
-            may_hoist.then_some(Cause::Guess(self.frame.profile, the_loop.end as u32));
+            may_hoist.then_some(Cause::Guess(self.frame.profile, end as u32));
         self.frame.heads.insert(at, (self.block, changing));
         self.checkpoint(at);
         self.place(Op::Poll, &[], Type::None);
@@ -194,10 +207,7 @@ impl Builder<'_> {
 
     fn is_unreached(&self, at: usize) -> bool {
         let feedback = self.frame.profile.feedback(at);
-        self.may_guess
-            && self.frame.outline.is_observed
-            && feedback.count == 0
-            && feedback.surprises == 0
+        self.may_guess && self.frame.is_observed && feedback.count == 0 && feedback.surprises == 0
     }
 
     /// Goes to one of two instructions. One that has never run is left to the interpreter.

@@ -9,19 +9,17 @@ use crate::ir::{FloatOp, Id, IntOp, Op};
 
 impl Lowerer<'_> {
     pub(super) fn int(&mut self, op: IntOp, a: Id, b: Id) -> cl::Value {
-        let compute = |this: &mut Self| {
-            let left = this.value(a);
-            match this.graph.as_word(b) {
-                Some(constant) => this.out.with(op, left, constant),
+        // The test for overflow may have computed it.
+        self.earlier((Op::Int(op), a, b)).unwrap_or_else(|| {
+            let left = self.value(a);
+            match self.graph.as_word(b) {
+                Some(constant) => self.out.with(op, left, constant),
                 None => {
-                    let right = this.value(b);
-                    this.out.int(op, left, right)
+                    let right = self.value(b);
+                    self.out.int(op, left, right)
                 }
             }
-        };
-        // The test for overflow may have computed it.
-        let key = (Op::Int(op), a, b);
-        if self.shared.contains_key(&key) { self.once(key, compute) } else { compute(self) }
+        })
     }
 
     /// Computes an operation for later use, and gives whether it has overflowed.

@@ -107,20 +107,21 @@ impl Lowerer<'_> {
         }
     }
 
+    pub(super) fn earlier(&self, key: (Op, Id, Id)) -> Option<cl::Value> {
+        self.shared.get(&key)?.iter().find(|it| self.flow.dominates(it.0, self.here)).map(|it| it.1)
+    }
+
     /// What `compute` gave for this key on the way here, or else what it gives now.
     pub(super) fn once(
         &mut self,
         key: (Op, Id, Id),
         compute: impl FnOnce(&mut Self) -> cl::Value,
     ) -> cl::Value {
-        let mut earlier = self.shared.get(&key).into_iter().flatten();
-        earlier.find(|it| self.flow.dominates(it.0, self.here)).map(|it| it.1).unwrap_or_else(
-            || {
-                let value = compute(self);
-                self.shared.entry(key).or_default().push((self.here, value));
-                value
-            },
-        )
+        self.earlier(key).unwrap_or_else(|| {
+            let value = compute(self);
+            self.shared.entry(key).or_default().push((self.here, value));
+            value
+        })
     }
 
     fn truth(&mut self, test: Id) -> cl::Value {

@@ -44,6 +44,14 @@ impl Lowerer<'_> {
 
     pub(super) fn comparison(&mut self, test: Id) -> cl::Value {
         let node = &self.graph[test];
+        // Nothing can be `eq?` to a box that has not been made.
+        if node
+            .args
+            .iter()
+            .any(|&it| self.graph[it].op == Op::Box && self.earlier((Op::Box, it, it)).is_none())
+        {
+            return self.out.word(0);
+        }
         let (a, b) = (self.value(node.args[0]), self.value(node.args[1]));
         let mut cursor = self.out.cursor();
         match node.op {

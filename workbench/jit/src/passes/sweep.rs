@@ -6,6 +6,9 @@
 use super::params;
 use crate::ir::{Block, Flow, Graph, Id, Op};
 
+/// The largest tree of objects to put off making. Each exit describes all of it.
+const MOST_DESCRIBED: usize = 16;
+
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Need {
     None,
@@ -18,6 +21,8 @@ struct Marker<'a> {
     graph: &'a Graph,
     flow: &'a Flow,
     needs: Vec<Need>,
+    /// For each new object, the number of new objects in it.
+    weights: Vec<usize>,
     /// The checkpoint in force at each placed node.
     checkpoints: Vec<Option<Id>>,
     /// The block and the index of each parameter.
@@ -31,7 +36,15 @@ pub fn run(graph: &mut Graph) {
     let count = graph.node_count();
     let (needs, checkpoints, homes) =
         (vec![Need::None; count], vec![None; count], vec![None; count]);
-    let mut marker = Marker { graph, flow, needs, checkpoints, homes, work: Vec::new() };
+    let mut marker = Marker {
+        graph,
+        flow,
+        needs,
+        weights: vec![0; count],
+        checkpoints,
+        homes,
+        work: Vec::new(),
+    };
     marker.survey();
     while let Some((id, need, checkpoint)) = marker.work.pop() {
         marker.mark(id, need, checkpoint);
@@ -61,6 +74,10 @@ impl Marker<'_> {
                     checkpoint = Some(id);
                 }
                 self.checkpoints[id.index()] = checkpoint;
+                if let Op::Allocate(_) = graph[id].op {
+                    let within = graph[id].args.iter().map(|it| self.weights[it.index()]);
+                    self.weights[id.index()] = within.fold(1, usize::saturating_add);
+                }
                 if !graph[id].op.is_optional() {
                     self.work.push((id, Need::Computed, checkpoint));
                 }
@@ -71,7 +88,8 @@ impl Marker<'_> {
     fn mark(&mut self, id: Id, need: Need, checkpoint: Option<Id>) {
         let graph = self.graph;
         let op = graph[id].op;
-        let can_wait = matches!(op, Op::Allocate(_) | Op::Box | Op::Integer);
+        let can_wait = matches!(op, Op::Allocate(_) | Op::Box | Op::Integer)
+            && self.weights[id.index()] <= MOST_DESCRIBED;
         let need = if can_wait { need } else { Need::Computed };
         let checkpoint = if op.floats() { checkpoint } else { self.checkpoints[id.index()] };
         // A floating node may allocate wherever it is used.

@@ -40,7 +40,7 @@ impl Liveness {
         size: usize,
         reads: impl Fn(&Op, &mut dyn FnMut(Reg)),
     ) -> Option<Liveness> {
-        const MOST_PASSES: usize = 16;
+        const MOST_PASSES: usize = 64;
         let width = size.div_ceil(64);
         let mut live = Liveness { first: range.start, width, bits: vec![0; range.len() * width] };
         let mut set = vec![0; width];

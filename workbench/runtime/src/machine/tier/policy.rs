@@ -41,7 +41,7 @@ pub struct Policy {
 impl Policy {
     /// Compiles what is likely to repay it.
     pub const AUTO: Policy =
-        Policy { heat: 4_000, warm_up: 200_000, visits: 50, window: 3_000, patience: 2 };
+        Policy { heat: 4_000, warm_up: 200_000, visits: 500, window: 3_000, patience: 2 };
     /// Compiles every procedure and loop when it is first reached.
     pub const ALWAYS: Policy = Policy { heat: 0, warm_up: 0, visits: 0, window: 0, patience: 0 };
 }
