@@ -9,6 +9,7 @@ use wb_conformance::Case;
 use wb_conformance::gcc::{self, Generated};
 use workbench::{Engine, Options, Program};
 
+use crate::shell::Shell;
 use crate::{WB, root};
 
 /// What a program prints, and then each error with the text that it points at.
@@ -31,7 +32,7 @@ fn check(program: &str, lines: &str, expect: Expect) {
 
 #[track_caller]
 fn check_view(view: &str, text: &str, expect: Expect) {
-    let shell = crate::shell::Shell::new();
+    let shell = Shell::new();
     shell.write("a.c", text);
     expect.assert_eq(&shell.run(&format!("wb expand --{view} a.c")).0);
 }
@@ -308,15 +309,27 @@ fn large_and_deep_programs_are_no_trouble() {
         let text = format!("{macros} int main() {{ int n; {statement} printf(\"%d\", n); }}");
         assert_eq!(outcome(&text), SIZE.to_string());
     }
-    let chain = |link: &str| {
-        let links = (1..=SIZE).map(|n| {
-            format!("$$[Expr] M{n} () {}\n", link.replace('@', &format!("$M{}()", n - 1)))
-        });
-        let links: String = links.collect();
-        outcome(&format!("$$[Expr] M0 () 0 {links} int main() {{ printf(\"%d\", $M{SIZE}()); }}"))
-    };
-    assert_eq!(chain("@ + 1"), SIZE.to_string());
-    assert_eq!(chain("@ + @ + 1"), "`$M3000()`: the expansion of this file's macros is too large");
+    let links: String =
+        (0..SIZE).map(|n| format!("$$[Expr] M{} () $M{n}() + 1\n", n + 1)).collect();
+    let text = format!("$$[Expr] M0 () 0 {links} int main() {{ printf(\"%d\", $M{SIZE}()); }}");
+    assert_eq!(outcome(&text), SIZE.to_string());
+}
+
+#[test]
+fn an_expansion_that_keeps_doubling_is_stopped() {
+    let shell = Shell::new();
+    let usage = format!("{}1{}", "$D(".repeat(60), ")".repeat(60));
+    shell.write("a.c", format!("$$[Expr] D (Expr[int] e) $$$e + $$$e\nint n = {usage};"));
+    let (errors, status) = shell.run("wb --max-expansion-size 100000 a.c");
+    assert!(status == 1 && errors.contains("too large\n --> a.c:2:9"), "{errors}");
+}
+
+#[test]
+fn line_endings_and_a_byte_order_mark_change_nothing() {
+    let text = "#lang minic\n#include <stdio.h>\n$$[Expr] größe () 2 // two\n\
+                int main() {\n\tint 数 = $größe();\n\tprintf(\"a\\\nb%d\", 数);\n}";
+    assert_eq!(outcome(text), "ab2");
+    assert_eq!(outcome(&format!("\u{feff}{}", text.replace('\n', "\r\n"))), "ab2");
 }
 
 #[test]
@@ -358,9 +371,9 @@ fn the_source_renames_only_what_it_must() {
                   int n = 0;
                   switch (step) {
                     n = 1;
-                    case 2:
+                  case 2:
                     n++;
-                    default:
+                  default:
                     ;
                   }
                 }

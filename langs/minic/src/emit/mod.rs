@@ -133,15 +133,16 @@ impl Emitter {
         let at = function.defined_at.get().unwrap_or_default();
         if function.is_main() {
             let run = syntax!(
-                "(let-values ([(status) (fxand ($inner) 255)]) (if (eq? status 0) (void) (exit status)))"
+                "(let-values ([(status) (fxand ($inner) 255)])
+                   (if (eq? status 0) (void) (exit status)))"
             );
             return vec![syntax!("(module* main #f (#%plain-module-begin $run))").at(at)];
         }
         if function.parameters.iter().chain([&function.result]).any(Type::is_pointer) {
             return Vec::new();
         }
-        let formals: Vec<_> =
-            function.parameters.iter().map(|_| self.identifier("argument".into())).collect();
+        let formal = |index| Symbol::new(&format!("argument-{index}")).to_syntax();
+        let formals: Vec<_> = (0..function.parameters.len()).map(formal).collect();
         let checked = formals.iter().zip(&function.parameters).map(|(formal, ty)| match ty {
             Type::Double => syntax!("(c-double '$name $formal)"),
             Type::Char => syntax!("(c-integer '$name $formal -128 127)"),

@@ -177,7 +177,8 @@ impl Place {
     pub fn load(&self, ty: &Type, at: Span) -> Syntax {
         match self {
             Place::Variable(name) => name.clone(),
-            Place::Variables(from) | Place::Memory(from) => {
+            Place::Variables(_) => unreachable!("a number takes one variable"),
+            Place::Memory(from) => {
                 syntax!("($read $from.buffer $from.index)", read = accessors(ty).0).at(at)
             }
         }
@@ -187,7 +188,8 @@ impl Place {
     pub fn store(&self, ty: &Type, value: &Syntax, at: Span) -> Syntax {
         match self {
             Place::Variable(name) => syntax!("(set! $name $value)"),
-            Place::Variables(to) | Place::Memory(to) => {
+            Place::Variables(_) => unreachable!("a number takes one variable"),
+            Place::Memory(to) => {
                 syntax!("($write $to.buffer $to.index $value)", write = accessors(ty).1).at(at)
             }
         }

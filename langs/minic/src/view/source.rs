@@ -129,7 +129,11 @@ impl Printer {
     }
 
     fn line(&mut self, stmt: &Stmt) {
+        // A label lines up with its `switch`.
+        let outdent = usize::from(stmt.is_case());
+        self.depth -= outdent;
         self.new_line();
+        self.depth += outdent;
         deep(|| self.statement(stmt));
     }
 

@@ -18,7 +18,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use workbench::pattern::Template;
-use workbench::{Diagnostic, ScopeSet, Span, Symbol};
+use workbench::{Diagnostic, ScopeSet, Span, Symbol, limits};
 
 use super::Checker;
 use crate::tree::Hole;
@@ -108,13 +108,15 @@ pub struct Expansions {
 impl Expansions {
     /// For a file of so many bytes.
     pub fn new(size: usize) -> Expansions {
+        /// About how many pieces of syntax are written for one expression.
+        const PIECES: usize = 8;
         Expansions {
             arguments: Vec::new(),
             origin: None,
             is_defining: false,
             wants_constant: false,
             outermost: None,
-            allowance: Some(1_000_000 + 8 * size),
+            allowance: Some(limits::current().expansion_size / PIECES + 8 * size),
         }
     }
 
@@ -131,7 +133,8 @@ impl Checker<'_> {
         if self.expansions.allowance.is_none() {
             let error =
                 Diagnostic::error(usage, "the expansion of this file's macros is too large");
-            self.report(error.note("each mention of a parameter copies its argument"));
+            let error = error.note("each mention of a parameter copies its argument");
+            self.report(error.help("`--max-expansion-size` raises this limit"));
         }
         self.expansions.allowance.map(drop)
     }
