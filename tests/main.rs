@@ -11,6 +11,7 @@ mod engine;
 mod limits;
 mod minic;
 mod ml_matching;
+mod ml_source;
 mod names;
 mod notations;
 mod properties;

@@ -553,7 +553,7 @@ fn a_quotation_in_ml() {
             > open main.ml
               main.ml is fine
             > expand main.ml: <:tw‸ice
-              none
+              n + n
         "#]],
     );
 }

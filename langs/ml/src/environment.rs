@@ -217,24 +217,30 @@ impl Item {
 
     /// The item as a signature would specify it.
     pub fn show(&self, weak: &mut Weak) -> String {
-        let printer = &mut Printer::default();
-        let mut signature =
-            |module: &Module| module.items.iter().map(|it| it.show(weak) + " ").collect::<String>();
+        self.show_within("", weak)
+    }
+
+    /// The same, inside the module at this path, such as `M.N.`.
+    fn show_within(&self, path: &str, weak: &mut Weak) -> String {
+        let mut signature = |path: &str, module: &Module| {
+            module.items.iter().map(|it| it.show_within(path, weak) + " ").collect::<String>()
+        };
+        let printer = &mut Printer::default().within(path);
         match self {
-            Item::Module(name, module) => format!("module {name} : sig {}end", signature(module)),
-            Item::Signature(name, module) => {
-                format!("module type {name} = sig {}end", signature(module))
+            Item::Module(name, module) => {
+                format!("module {name} : sig {}end", signature(&format!("{path}{name}."), module))
             }
-            Item::Value(name, value) => format!(
-                "val {} : {}",
-                spelling(name.as_str()),
-                Printer::scheme(&value.scheme, weak)
-            ),
+            Item::Signature(name, module) => {
+                format!("module type {name} = sig {}end", signature(path, module))
+            }
+            Item::Value(name, value) => {
+                let scheme = Printer::weak(weak).within(path).show(&value.scheme);
+                format!("val {} : {scheme}", spelling(name.as_str()))
+            }
             Item::Exception(member, _) => format!("exception {}", member.show(printer)),
             Item::Type(name, definition) => {
                 let head = printer.show(&definition.generic());
-                let head =
-                    format!("type {}{name}", head.trim_end_matches(definition.named.name.as_str()));
+                let head = format!("type {}{name}", head.trim_end_matches(|c| c != ' '));
                 let members = definition.members.iter();
                 match &definition.named.expansion {
                     Some(body) => format!("{head} = {}", printer.show(body)),

@@ -7,8 +7,10 @@ use workbench::{Context, Module, Result, ScopeSet, Syntax, syntax};
 
 use crate::check::{Checker, Known, definition};
 use crate::environment::{Item, unshadowed};
+use crate::quotation::Quotations;
 use crate::quotation::values::PARSER;
-use crate::tree::{Node, leaf};
+use crate::tree::{last_of, leaf};
+use crate::types::{Type, Weak};
 
 /// What the value of an expression is bound to in the REPL. No program can spell it.
 const ANSWER: &str = "-answer";
@@ -91,18 +93,13 @@ fn interaction(cx: &mut Context, form: &Syntax, repl: &RefCell<Repl>) -> Result<
         let phrase = answered(&phrase)
             .map_or(phrase, |value| definition(leaf("lid", value.span(), ANSWER), value));
         for (index, item) in checker.phrase(&phrase, &mut forms).iter().enumerate() {
-            let mut text =
-                item.show(&mut checker.known.weak).replacen(&format!("val ( {ANSWER} )"), "-", 1);
-            if index > 0 && phrase.tag() == "types" {
-                text = text.replacen("type", "and", 1);
-            }
+            let text = heading(&phrase, index, item, &mut checker.known.weak);
             answers.push(match item {
                 Item::Value(_, value) => {
-                    let types = checker.descriptors(&[value
-                        .scheme
-                        .instance(|| crate::types::Type::plain("poly"))]);
+                    let types =
+                        checker.descriptors(&[value.scheme.instance(|| Type::plain("poly"))]);
                     syntax!(
-                        "(answer '$text $value '$types)",
+                        "(answer '$text $value $types)",
                         value = checker.reference(value.address)
                     )
                 }
@@ -113,6 +110,20 @@ fn interaction(cx: &mut Context, form: &Syntax, repl: &RefCell<Repl>) -> Result<
     let forms = checker.finish([forms, answers, vec![syntax!("(commit)")]].concat());
     repl.replace(Repl { session, known: Some(checker.known), settled });
     Ok(syntax!("(begin $forms ...)"))
+}
+
+/// What the REPL says of the item at `index` of a phrase, up to any value.
+fn heading(phrase: &Syntax, index: usize, item: &Item, weak: &mut Weak) -> String {
+    let (text, is_path) = (item.show(weak), |part| last_of(&phrase.part(part)).tag() == "uid");
+    let path = |part| Quotations::default().unparse(&phrase.part(part));
+    match phrase.tag() {
+        "types" if index > 0 => text.replacen("type", "and", 1),
+        "module" if is_path(1) => format!("module {} : {}", phrase.part(0), path(1)),
+        "module" if phrase.part(1).is_false() && is_path(2) => {
+            format!("module {} = {}", phrase.part(0), path(2))
+        }
+        _ => text.replacen(&format!("val ( {ANSWER} )"), "-", 1),
+    }
 }
 
 /// The expression of a phrase that names nothing.

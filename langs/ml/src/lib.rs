@@ -22,6 +22,7 @@ pub fn language() -> Language {
         .doc("A subset of OCaml, with quotations and active patterns")
         .extension("ml")
         .reader(reader::read_syntax)
+        .outlasts_syntax_errors()
         .expander(expander::module_begin)
         .module("ml/private/native", native::declare)
         .image(include_bytes!(concat!(env!("OUT_DIR"), "/image")))

@@ -1,16 +1,11 @@
 //! The shape of ml programs as syntax objects.
 //!
-//! A node is a list that a keyword heads, such as `(#:if test yes no)`. Its parts are nodes,
+//! The parts of a [`node`], such as `(#:if test yes no)`, are nodes,
 //! plain lists of parts, names as identifiers, and `#f` for what is absent. Patterns use the
 //! nodes of the expressions that they resemble. Application takes one argument at a time, an
 //! operator is a `#:lid` like any variable, and a list is a chain of the constructor `::`.
 
-use workbench::{Atom, Span, Symbol, Syntax};
-
-pub fn node(tag: &str, span: Span, parts: impl IntoIterator<Item = Syntax>) -> Syntax {
-    let tag = Syntax::atom(Atom::Keyword(Symbol::new(tag)));
-    Syntax::list([tag].into_iter().chain(parts)).at(span)
-}
+use workbench::{Atom, Span, Symbol, Syntax, node};
 
 /// A variable (`lid`), a constructor or module (`uid`), or a number by its spelling.
 pub fn leaf(tag: &str, span: Span, name: &str) -> Syntax {
@@ -34,30 +29,15 @@ pub fn bytes(text: &[u8]) -> Syntax {
     Syntax::atom(Atom::Bytes(text.into()))
 }
 
-/// Takes nodes apart. The reader and the types of templates guarantee their shapes.
-pub trait Node {
-    /// The kind of node, which is empty for anything else.
-    fn tag(&self) -> &'static str;
-    fn part(&self, index: usize) -> Syntax;
+/// Reads leaves. The reader and the types of templates guarantee their shapes.
+pub trait Leaf {
     /// The name in the first part.
     fn name(&self) -> Symbol;
     /// The content of a byte string.
     fn bytes(&self) -> &[u8];
-
-    fn parts<const N: usize>(&self) -> [Syntax; N] {
-        std::array::from_fn(|index| self.part(index))
-    }
 }
 
-impl Node for Syntax {
-    fn tag(&self) -> &'static str {
-        self.head().and_then(|head| head.keyword()).map_or("", Symbol::as_str)
-    }
-
-    fn part(&self, index: usize) -> Syntax {
-        self.get(index + 1).expect("a node has all its parts")
-    }
-
+impl Leaf for Syntax {
     fn name(&self) -> Symbol {
         self.part(0).symbol().expect("this node starts with a name")
     }

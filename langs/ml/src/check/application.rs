@@ -6,7 +6,7 @@ use super::{Checker, already_reported};
 use crate::emit::{Callee, construct};
 use crate::environment::{Entry, Member, Space};
 use crate::native::format::argument_types;
-use crate::tree::{Node, last_of, spine};
+use crate::tree::{Leaf, last_of, spine};
 use crate::types::{Printer, Type};
 
 impl Checker<'_> {
@@ -101,7 +101,8 @@ impl Checker<'_> {
                 self.has(node, &Type::plain("exn"), expected)?;
                 let codes =
                     self.expressions(self.arguments_of(node, member, arguments)?, &member.types)?;
-                Ok(syntax!("(vector $tag $codes ...)", tag = self.reference(*address)))
+                let tag = self.reference(*address);
+                Ok(if codes.is_empty() { tag } else { syntax!("(vector $tag $codes ...)") })
             }
             Entry::Value(builder)
                 if let ([argument], Some((from, to))) =
@@ -136,7 +137,7 @@ impl Checker<'_> {
                 ));
             }
             [_, _, ..] if arity == 1 => {
-                vec![crate::tree::node("tuple", node.span(), [Syntax::list(given)])]
+                vec![workbench::node("tuple", node.span(), [Syntax::list(given)])]
             }
             _ => given,
         };

@@ -8,9 +8,9 @@ use workbench::{Diagnostic, Result, Span, Symbol, Syntax, deep, syntax};
 use super::Checker;
 use super::editor::case_binder;
 use super::pattern::{Variable, Variables};
-use crate::emit::{Arm, Ml, Subject, Test, is_inert};
+use crate::emit::{Arm, Knot, Ml, Subject, Test, is_inert};
 use crate::environment::{Entry, Item, Space, Value};
-use crate::tree::{Node, cases_of};
+use crate::tree::cases_of;
 use crate::types::{Type, weaken};
 
 /// One checked `pattern = value`.
@@ -39,18 +39,6 @@ fn is_ignored(pattern: &Pattern<Ml>) -> bool {
             matches!(&parts[..], [Pattern::Test(Test::Constructor { count: 1, .. })])
         }
         _ => matches!(pattern, Pattern::Any),
-    }
-}
-
-/// Whether evaluating `node` surely needs the value of `name` at once.
-fn needs(node: &Syntax, name: &Syntax) -> bool {
-    match node.tag() {
-        "lid" => node.part(0).binds_like(name),
-        "apply" | "tuple" | "array" | "record" | "" => {
-            node.is_list() && node.items().any(|part| deep(|| needs(&part, name)))
-        }
-        "label" => needs(&node.part(1), name),
-        _ => false,
     }
 }
 
@@ -88,32 +76,47 @@ impl Checker<'_> {
             Some(parts) => parts,
             None => {
                 let (from, to) = (self.fresh(), self.fresh());
-                self.has(node, &Type::arrow(from.clone(), to.clone()), expected)?;
+                let arrow = Type::arrow(from.clone(), to.clone());
+                if arrow.unify(expected).is_err() {
+                    // The clash is reported after the function, whose type it then shows.
+                    self.function(node, &arrow, count)?;
+                    self.has(node, &arrow, expected)?;
+                }
                 (from, to)
             }
         };
         let (parameter, body) = if node.tag() == "fun" {
-            self.parameter(&node.part(0), &from, |this| {
+            self.parameter(node, &from, |this| {
                 deep(|| this.parameters(&node.part(1), &to, count - 1, found))
             })?
         } else {
-            let subject = self.temporary();
-            (subject.clone(), self.cases(node, &node.part(0), subject.into(), &from, &to)?)
+            let (subject, arms) = (self.temporary(), self.cases(&node.part(0), &from, &to)?);
+            (subject.clone(), self.decision(node, subject.into(), arms))
         };
         found.push(parameter);
         Ok(body)
     }
 
-    /// A variable for a value of type `of`, and code that matches it and goes on to `body`.
+    /// A variable for a value of type `of`, and code that matches it with the first part of
+    /// `whole` and goes on to `body`.
     pub(super) fn parameter(
         &mut self,
-        node: &Syntax,
+        whole: &Syntax,
         of: &Type,
         body: impl FnOnce(&mut Self) -> Result<Syntax>,
     ) -> Result<(Syntax, Syntax)> {
+        let node = whole.part(0);
         let (pattern, body) =
-            self.scoped(|this| Ok((this.binding_pattern(node, of)?, body(this)?)))?;
-        Ok(self.destructure(node, pattern, body))
+            self.scoped(|this| Ok((this.binding_pattern(&node, of)?, body(this)?)))?;
+        if let Pattern::Bind(address) = pattern {
+            return Ok((self.reference(address), body));
+        }
+        let subject = self.temporary();
+        if is_ignored(&pattern) {
+            return Ok((subject, body));
+        }
+        let arm = Arm { span: node.span(), pattern, guard: None, body };
+        Ok((subject.clone(), self.decision(whole, subject.into(), vec![arm])))
     }
 
     fn binding_pattern(&mut self, node: &Syntax, of: &Type) -> Result<Pattern<Ml>> {
@@ -123,41 +126,18 @@ impl Checker<'_> {
         Ok(pattern)
     }
 
-    fn destructure(
-        &mut self,
-        node: &Syntax,
-        pattern: Pattern<Ml>,
-        body: Syntax,
-    ) -> (Syntax, Syntax) {
-        if let Pattern::Bind(address) = pattern {
-            return (self.reference(address), body);
-        }
-        let subject = self.temporary();
-        if is_ignored(&pattern) {
-            return (subject, body);
-        }
-        let arm = Arm { span: node.span(), pattern, guard: None, body };
-        (subject.clone(), self.decision(node, subject.into(), vec![arm]))
-    }
-
-    /// The code for `let pattern = value in body`.
-    fn matched(
-        &mut self,
-        binding: &Syntax,
-        pattern: Pattern<Ml>,
-        value: Syntax,
-        body: Syntax,
-    ) -> Syntax {
-        let node = &binding.part(0);
+    /// The code that makes a binding for `body`, on behalf of `whole`.
+    fn matched(&mut self, whole: &Syntax, binding: Binding, body: Syntax) -> Syntax {
+        let Binding { node, pattern, code, .. } = binding;
         match pattern {
             Pattern::Bind(address) => {
-                syntax!("(let-values ([($name) $value]) $body)", name = self.reference(address))
+                syntax!("(let-values ([($name) $code]) $body)", name = self.reference(address))
             }
-            _ if is_ignored(&pattern) => syntax!("(begin $value $body)"),
+            _ if is_ignored(&pattern) => syntax!("(begin $code $body)"),
             _ => {
-                let is_tuple = binding.part(1).tag() == "tuple";
-                let arm = Arm { span: node.span(), pattern, guard: None, body };
-                self.decision(node, Subject::new(value, is_tuple), vec![arm])
+                let subject = Subject::new(code, node.part(1).tag() == "tuple");
+                let arm = Arm { span: node.part(0).span(), pattern, guard: None, body };
+                self.decision(whole, subject, vec![arm])
             }
         }
     }
@@ -177,15 +157,8 @@ impl Checker<'_> {
         item
     }
 
-    /// Matches a `subject`, of type `of`, on behalf of the expression `whole`.
-    pub(super) fn cases(
-        &mut self,
-        whole: &Syntax,
-        cases: &Syntax,
-        subject: Subject,
-        of: &Type,
-        expected: &Type,
-    ) -> Result<Syntax> {
+    /// Checks the cases for a value of type `of`.
+    pub(super) fn cases(&mut self, cases: &Syntax, of: &Type, expected: &Type) -> Result<Vec<Arm>> {
         let arms = cases.items().map(|case| {
             self.scoped(|this| {
                 let [head, guard, body] = case.parts();
@@ -201,8 +174,7 @@ impl Checker<'_> {
                 })
             })
         });
-        let arms = arms.collect::<Result<_>>()?;
-        Ok(self.decision(whole, subject, arms))
+        arms.collect()
     }
 
     pub(super) fn local(&mut self, node: &Syntax, expected: &Type) -> Result<Syntax> {
@@ -215,30 +187,62 @@ impl Checker<'_> {
         }
         let body = self.expression(&body, expected)?;
         if is_recursive {
-            let names: Vec<_> =
-                bindings.iter().map(|it| self.reference(it.variables[0].address)).collect();
-            return Ok(syntax!(
-                "(letrec-values ([($names) $values] ...) $body)",
-                values = bindings.iter().map(|it| &it.code)
-            ));
+            let (names, values, completions) = self.recursive(bindings)?;
+            return Ok(syntax!("(letrec-values ([($names) $values] ...) $completions ... $body)"));
         }
-        let nest = |body, it: Binding| self.matched(&it.node, it.pattern, it.code, body);
-        Ok(bindings.into_iter().rev().fold(body, nest))
+        let is_alone = bindings.len() == 1;
+        Ok(bindings.into_iter().rev().fold(body, |body, it| {
+            let whole = if is_alone { node.clone() } else { it.node.part(0) };
+            self.matched(&whole, it, body)
+        }))
+    }
+
+    /// The variables of a `let rec`, their first values, and the code that completes those.
+    fn recursive(
+        &mut self,
+        bindings: Vec<Binding>,
+    ) -> Result<(Vec<Syntax>, Vec<Syntax>, Vec<Syntax>)> {
+        let names: Vec<_> = bindings.iter().map(|it| self.defined(&it.variables[0])).collect();
+        let mut knot = Knot::new(&names);
+        for Binding { node, code, .. } in bindings {
+            if !knot.add(code) {
+                let message =
+                    "This kind of expression is not allowed as right-hand side of `let rec`";
+                return Err(Diagnostic::error(&node.part(1), message));
+            }
+        }
+        let Knot { values, completions, .. } = knot;
+        Ok((names, values, completions))
+    }
+
+    /// The identifier that defines a variable.
+    fn defined(&mut self, variable: &Variable) -> Syntax {
+        self.reference(variable.address).at(variable.binder.span)
     }
 
     /// Checks a `let` of a structure, and adds its definitions to `forms`.
     pub(super) fn global(&mut self, node: &Syntax, forms: &mut Vec<Syntax>) -> Result<Vec<Item>> {
         let (bindings, items) = self.bindings(node, true)?;
-        for Binding { node, pattern, variables, mut code, .. } in bindings {
-            let name = |it: &Variable| self.reference(it.address).at(it.binder.span);
-            let names: Vec<_> = variables.iter().map(name).collect();
-            if !matches!(pattern, Pattern::Bind(_)) {
-                code = self.matched(&node, pattern, code, syntax!("(values $names ...)"));
-            }
+        let file = self.file_name();
+        let mut define = |names: &[Syntax], mut code: Syntax| {
             if !is_inert(&code) {
-                code = syntax!("(run-phrase (#%plain-lambda () $code))");
+                code = syntax!("(run-phrase '$file (#%plain-lambda () $code))");
             }
             forms.push(syntax!("(define-values ($names ...) $code)").at(node.span()));
+        };
+        if !node.part(0).is_false() {
+            let (names, values, completions) = self.recursive(bindings)?;
+            names.into_iter().zip(values).for_each(|(name, value)| define(&[name], value));
+            completions.iter().for_each(|code| define(&[], syntax!("(begin $code (values))")));
+            return Ok(items);
+        }
+        for binding in bindings {
+            let names: Vec<_> = binding.variables.iter().map(|it| self.defined(it)).collect();
+            let code = match binding.pattern {
+                Pattern::Bind(_) => binding.code,
+                _ => self.matched(&binding.node.part(0), binding, syntax!("(values $names ...)")),
+            };
+            define(&names, code);
         }
         Ok(items)
     }
@@ -278,13 +282,7 @@ impl Checker<'_> {
                 .iter()
                 .for_each(|it| _ = self.bind(&it.variables[0], it.of.clone(), it.arity, None));
             for (binding, is_restricted) in bindings.iter_mut().zip(&mut restricted) {
-                let (value, effects) = (binding.node.part(1), self.effects);
-                if variables.all.iter().any(|it| needs(&value, &it.id)) {
-                    return Err(Diagnostic::error(
-                        &value,
-                        "This kind of expression is not allowed as right-hand side of `let rec`",
-                    ));
-                }
+                let effects = self.effects;
                 self.bound_value(binding)?;
                 *is_restricted = self.effects != effects;
             }
@@ -300,6 +298,9 @@ impl Checker<'_> {
         for binding in &bindings {
             let whole = is_global.then(|| binding.node.span());
             for it in &binding.variables {
+                if binding.arity > 0 {
+                    self.procedures.define(it.address.scopes, &binding.code);
+                }
                 items.push(self.bind(it, it.of.generalised(self.level), binding.arity, whole));
             }
         }

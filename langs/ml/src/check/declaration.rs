@@ -6,7 +6,7 @@ use workbench::{Diagnostic, Result, Role, ScopeSet, Symbol, Syntax, deep, syntax
 
 use super::{Checker, already_reported};
 use crate::environment::{Definition, Entry, Item, Member, Module, Space, Value};
-use crate::tree::Node;
+use crate::tree::Leaf;
 use crate::types::{Named, Type};
 
 /// The parameters of a type declaration. In an annotation there is no such list.
@@ -33,10 +33,11 @@ impl Checker<'_> {
     /// Checks an item, brings what it declares into scope, and adds its code to `forms`.
     pub(super) fn item(&mut self, node: &Syntax, forms: &mut Vec<Syntax>) -> Result<Vec<Item>> {
         self.annotations.clear();
+        self.unboxing = Default::default();
         let items = match node.tag() {
             "define" => return self.global(node, forms),
             "evaluate" => {
-                let any = crate::tree::node("any", node.span(), []);
+                let any = workbench::node("any", node.span(), []);
                 return self.global(&super::file::definition(any, node.part(0)), forms);
             }
             "open" => return self.open(&node.part(0)).map(|()| Vec::new()),
@@ -47,7 +48,10 @@ impl Checker<'_> {
                     (self.address(member.name), format!("{}{}", self.prefix, member.name));
                 if self.home.is_some() {
                     let (tag, types) = (self.reference(address), self.descriptors(&member.types));
-                    forms.push(syntax!("(define-values ($tag) (exception-tag '$name '$types))"));
+                    forms.push(syntax!(
+                        "(define-values ($tag) (exception '$name $types '$file))",
+                        file = self.file_name()
+                    ));
                 }
                 vec![Item::Exception(member, address)]
             }
@@ -107,7 +111,8 @@ impl Checker<'_> {
                     .collect::<Result<Vec<_>>>()?;
                 Ok(Module::new(items.concat(), Default::default()))
             }),
-            _ => self.find_module(space, node),
+            _ if space == Space::Signature => self.find_module(space, node),
+            _ => self.find_module(space, node).map(|it| self.alias(&it)),
         }
     }
 

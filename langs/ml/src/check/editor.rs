@@ -52,7 +52,7 @@ impl Entry {
             Entry::Exception(exception) => Item::Exception(exception.0.clone(), exception.1),
             Entry::Module(_) | Entry::Broken => return format!("module {name}"),
         };
-        item.show(&mut Vec::new())
+        item.show(&mut Default::default())
     }
 }
 

@@ -9,7 +9,7 @@ use crate::emit::Subject;
 use crate::environment::Definition;
 use crate::native::text::{parse_float, parse_int};
 use crate::reader::Sort;
-use crate::tree::Node;
+use crate::tree::Leaf;
 use crate::types::Type;
 
 /// The type and value of a literal.
@@ -51,19 +51,13 @@ impl Checker<'_> {
             "match" => {
                 let ([value, cases], of) = (node.parts(), self.fresh());
                 let subject = Subject::new(self.expression(&value, &of)?, value.tag() == "tuple");
-                self.cases(node, &cases, subject, &of, expected)
+                self.cases(&cases, &of, expected).map(|arms| self.decision(node, subject, arms))
             }
             "try" => {
                 self.effects += 1;
-                let (body, raised) = (self.expression(&node.part(0), expected)?, self.temporary());
-                let cases = self.cases(
-                    node,
-                    &node.part(1),
-                    raised.clone().into(),
-                    &Type::plain("exn"),
-                    expected,
-                )?;
-                Ok(syntax!("(try (#%plain-lambda () $body) (#%plain-lambda ($raised) $cases))"))
+                let body = self.expression(&node.part(0), expected)?;
+                let arms = self.cases(&node.part(1), &Type::plain("exn"), expected)?;
+                Ok(self.handling(node, body, arms))
             }
             "typed" => {
                 let annotated = self.annotation(&node.part(1))?;
@@ -131,7 +125,7 @@ impl Checker<'_> {
                 let (test, body, again) = (
                     self.aside(&first, &bool)?,
                     self.aside(&node.part(1), &ignored)?,
-                    self.temporary(),
+                    self.label(),
                 );
                 syntax!("(letrec-values ([($again) (#%plain-lambda () (if $test (begin $body ($again)) (void)))])
                            ($again))")
@@ -140,8 +134,8 @@ impl Checker<'_> {
                 let [_, from, is_down, to, body] = node.parts();
                 let (from, to) = (self.aside(&from, &int)?, self.aside(&to, &int)?);
                 let (index, body) =
-                    self.parameter(&first, &int, |this| this.aside(&body, &ignored))?;
-                let [again, start, last] = [(); 3].map(|()| self.temporary());
+                    self.parameter(node, &int, |this| this.aside(&body, &ignored))?;
+                let (again, start, last) = (self.label(), self.temporary(), self.temporary());
                 let [reaches, step] = match is_down.is_false() {
                     true => [syntax!("int63<="), syntax!("int63+")],
                     false => [syntax!("int63>="), syntax!("int63-")],
@@ -150,8 +144,7 @@ impl Checker<'_> {
                 syntax!(
                     "(let-values ([($start) $from] [($last) $to])
                        (letrec-values ([($again) (#%plain-lambda ($index)
-                                                   $body
-                                                   (if (int63= $index $last) (void) ($again ($step $index '1))))])
+                         (begin $body (if (int63= $index $last) (void) ($again ($step $index '1)))))])
                          (if ($reaches $start $last) ($again $start) (void))))"
                 )
             }

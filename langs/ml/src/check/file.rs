@@ -7,13 +7,13 @@ use std::rc::Rc;
 
 use workbench::bridge::{self, WithRuntime};
 use workbench::{
-    Binder, Binding, Context, Diagnostic, ModuleName, Result, ScopeSet, Span, Symbol, Syntax,
+    Binder, Binding, Context, Diagnostic, ModuleName, Result, ScopeSet, Span, Symbol, Syntax, node,
     syntax,
 };
 
 use super::{Checker, Known, already_reported};
-use crate::environment::{Address, Definition, Item, Module, unshadowed};
-use crate::tree::{Node, bytes, flag, node};
+use crate::environment::{Address, Definition, Item, Module, Space, unshadowed};
+use crate::tree::{Leaf, bytes, flag};
 use crate::types::Type;
 
 const INTERFACE: &str = "#%ml-interface";
@@ -44,10 +44,13 @@ impl<'a> Checker<'a> {
             effects: 0,
             annotations: Vec::new(),
             calls: Default::default(),
-            unboxed: Default::default(),
+            unboxing: Default::default(),
+            procedures: Default::default(),
+            described: Default::default(),
             quotations: Default::default(),
             requirements: Vec::new(),
             imports: Default::default(),
+            warnings: Vec::new(),
             is_lost: false,
             failures: 0,
         };
@@ -80,7 +83,6 @@ impl<'a> Checker<'a> {
         self.level = 0;
         self.prefix.clear();
         self.calls.clear();
-        self.unboxed.clear();
         let path = || String::from_utf8_lossy(phrase.part(0).part(0).bytes()).into_owned();
         let checked = match phrase.tag() {
             "load" => self.load(phrase, &path()).map(|()| Vec::new()),
@@ -88,9 +90,16 @@ impl<'a> Checker<'a> {
                 self.known.directories.push(path());
                 Ok(Vec::new())
             }
-            "broken" => Err(already_reported()),
+            "broken" => {
+                if !phrase.part(1).is_false() {
+                    _ = self.find(Space::Value, &phrase.part(1));
+                }
+                Err(already_reported())
+            }
             _ => self.item(phrase, forms),
         };
+        self.warnings.sort_by_key(|warning| warning.primary.span.start);
+        self.warnings.drain(..).for_each(|warning| self.cx.report(warning));
         checked.unwrap_or_else(|error| {
             self.known.names.leave(before);
             self.known.names.enter();
@@ -99,13 +108,25 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// The name of this file as a module.
+    pub(super) fn file_name(&self) -> String {
+        let stem = self.home.and_then(|home| Some(home.file()?.file_stem()?.to_string_lossy()));
+        let mut name = stem.unwrap_or_default().into_owned();
+        name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        name
+    }
+
     /// The requirements and then the `forms`, or nothing if there was an error.
     pub fn finish(&mut self, forms: Vec<Syntax>) -> Vec<Syntax> {
-        let requirements = &self.requirements;
+        let (table, requirements) = (self.descriptor_table(), &self.requirements);
         if self.failures > 0 {
             Vec::new()
         } else {
-            [syntax!("(#%require $requirements ...)")].into_iter().chain(forms).collect()
+            [syntax!("(#%require $requirements ...)")]
+                .into_iter()
+                .chain(table)
+                .chain(forms)
+                .collect()
         }
     }
 
@@ -196,8 +217,12 @@ impl<'a> Checker<'a> {
             .enter(|cx| bridge::to_syntax(cx, bridge::root(&value).get(cx), None, Span::NONE).ok());
         let (items, definitions): Interface =
             stored.and_then(|it| postcard::from_bytes(it.bytes()).ok()).ok_or_else(foreign)?;
-        self.known.definitions.extend(definitions.into_iter().map(|it| (it.named.id, it)));
-        Ok(self.as_seen_from_outside(mention.name(), &Module::new(items, Binder::default())))
+        let module =
+            self.as_seen_from_outside(mention.name(), &Module::new(items, Binder::default()));
+        for definition in definitions {
+            self.known.definitions.entry(definition.named.id).or_insert(definition);
+        }
+        Ok(module)
     }
 
     pub(super) fn import(&mut self, address: Address, home: ModuleName) -> Syntax {

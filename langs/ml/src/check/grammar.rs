@@ -6,7 +6,7 @@ use workbench::{Diagnostic, Result, Role, Syntax, deep, syntax};
 
 use super::Checker;
 use crate::environment::{Item, Value};
-use crate::tree::{Node, last_of, location_variable};
+use crate::tree::{Leaf, last_of, location_variable};
 use crate::types::Type;
 
 /// The entry that is being given rules: its code, and the type of its results.
@@ -79,7 +79,7 @@ impl Checker<'_> {
             }
             let (arity, mut expected) = (parameters.len(), result.clone());
             for (pattern, of) in parameters.into_iter().rev() {
-                function = crate::tree::node("fun", rule.span(), [pattern, function]);
+                function = workbench::node("fun", rule.span(), [pattern, function]);
                 expected = Type::arrow(of, expected);
             }
             Ok(syntax!(

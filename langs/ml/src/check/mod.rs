@@ -19,12 +19,12 @@ mod sealing;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use workbench::{Context, Diagnostic, ModuleName, Names, Result, ScopeSet, Symbol, Syntax};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use workbench::{Context, Diagnostic, ModuleName, Names, Result, Symbol, Syntax};
 
 pub use self::file::definition;
 pub use self::pattern::Variables;
-use crate::emit::Call;
+use crate::emit::{Call, Described, Procedures, Unboxing};
 use crate::environment::{Address, Definition, Entry, Module, Space};
 use crate::quotation::Quotations;
 use crate::types::{Clash, Printer, Type, Weak};
@@ -39,8 +39,10 @@ pub struct Known {
     /// Where files are sought, after the current file's directory.
     directories: Vec<String>,
     files: FxHashMap<Symbol, Rc<Module>>,
-    /// Numbers types, type variables and variables.
+    /// Numbers types and type variables.
     serial: u64,
+    /// Numbers variables.
+    variables: u64,
 }
 
 pub struct Checker<'a> {
@@ -59,12 +61,15 @@ pub struct Checker<'a> {
     /// The type variables that the annotations of a phrase have named.
     annotations: Vec<(Symbol, Type)>,
     pub calls: Vec<Call>,
-    /// The scopes of the variables that stand for a `ref` and hold its contents.
-    pub unboxed: FxHashSet<ScopeSet>,
+    pub unboxing: Unboxing,
+    pub procedures: Procedures,
+    pub described: Described,
     pub quotations: Quotations,
     /// What must be required, in order of first mention.
     requirements: Vec<Syntax>,
     imports: FxHashMap<Address, Syntax>,
+    /// Those of a phrase, which are found from the inside out.
+    pub warnings: Vec<Diagnostic>,
     /// Whether an error has hidden names that cannot be listed.
     is_lost: bool,
     failures: usize,

@@ -10,7 +10,7 @@ use workbench::{
 
 use super::{Checker, already_reported};
 use crate::environment::{Address, Definition, Entry, Item, Module, Space};
-use crate::tree::Node;
+use crate::tree::Leaf;
 use crate::types::Type;
 
 /// After this many errors nobody reads the suggestions, each of which looks at every name.
@@ -41,6 +41,7 @@ impl Checker<'_> {
     pub(super) fn open(&mut self, path: &Syntax) -> Result<()> {
         let scopes = crate::tree::last_of(path).part(0).scopes();
         let module = self.find_module(Space::Module, path)?;
+        self.list_open(&module);
         module.items.iter().for_each(|item| self.declare(item, scopes));
         Ok(())
     }
@@ -51,9 +52,9 @@ impl Checker<'_> {
             let prefix = if self.prefix.is_empty() { "Stdlib." } else { &self.prefix };
             return Address::of(&format!("{prefix}{name}"));
         }
-        self.known.serial += 1;
+        self.known.variables += 1;
         let scopes = self.context.scopes().with(Scope::fresh());
-        Address { name, home: self.home, serial: self.known.serial, scopes }
+        Address { name, home: self.home, serial: self.known.variables, scopes }
     }
 
     /// The identifier for an address, which is imported if need be.

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use wb_matching::Pattern;
-use workbench::{Binder, Diagnostic, Result, Role, Symbol, Syntax, deep};
+use workbench::{Binder, Diagnostic, Result, Role, ScopeSet, Symbol, Syntax, deep};
 
 use super::expression::literal;
 use super::{Checker, already_reported};
 use crate::emit::{Call, Ml, Test, View};
 use crate::environment::{Address, Definition, Entry, Space, Value};
 use crate::reader::Sort;
-use crate::tree::{Node, cases_of, last_of, leaf, spine};
+use crate::tree::{Leaf, cases_of, last_of, leaf, spine};
 use crate::types::Type;
 
 #[derive(Clone)]
@@ -25,6 +26,7 @@ pub struct Variable {
 #[derive(Default)]
 pub struct Variables {
     pub all: Vec<Variable>,
+    indices: FxHashMap<(Symbol, ScopeSet), usize>,
     /// The indices of those that the present alternative has bound.
     bound: Vec<usize>,
 }
@@ -150,7 +152,7 @@ impl Checker<'_> {
         variables: &mut Variables,
     ) -> Result<Pattern<Ml>> {
         let (id, name) = (node.part(0), node.name());
-        let known = variables.all.iter().position(|it| it.id.binds_like(&id));
+        let known = variables.indices.get(&(name, id.scopes())).copied();
         if known.is_some_and(|index| variables.bound.contains(&index)) {
             let message = format!("Variable {name} is bound several times in this matching");
             return Err(Diagnostic::error(node, message));
@@ -160,6 +162,7 @@ impl Checker<'_> {
             Some(index) => self.cx.note_use(id.span(), variables.all[index].binder),
             None => {
                 let (address, binder) = (self.address(name), self.note_binder(&id, Role::Variable));
+                variables.indices.insert((name, id.scopes()), index);
                 variables.all.push(Variable { id, of: of.clone(), address, binder });
             }
         }
@@ -202,11 +205,23 @@ impl Checker<'_> {
         expected: &Type,
         variables: &mut Variables,
     ) -> Result<Pattern<Ml>> {
-        let (head, arguments) = spine(node);
+        let (head, mut arguments) = spine(node);
         if last_of(&head).tag() != "uid" {
             return Err(Diagnostic::error(node, "Syntax error: this is not a pattern"));
         }
-        match self.find(Space::Case, &head)? {
+        let entry = self.find(Space::Case, &head)?;
+        // `Some Some x` is `Some (Some x)`.
+        if !matches!(entry, Entry::Case(..))
+            && !self.quotations.is_in_tree
+            && arguments.len() > 1
+            && last_of(&arguments[0]).tag() == "uid"
+        {
+            let apply = |head: Syntax, next: Syntax| {
+                workbench::node("apply", head.span().to(next.span()), [head, next])
+            };
+            arguments = arguments.into_iter().reduce(apply).into_iter().collect();
+        }
+        match entry {
             Entry::Member(definition, index) => {
                 let (parameters, actual) = self.instantiate(&definition);
                 self.agree("pattern", node, &actual, expected)?;

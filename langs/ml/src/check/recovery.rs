@@ -5,7 +5,7 @@ use workbench::{Diagnostic, Syntax, deep};
 
 use super::Checker;
 use crate::environment::{Entry, Space};
-use crate::tree::{Node, cases_of};
+use crate::tree::{Leaf, cases_of};
 
 const MEMBERS: &[Space] = &[Space::Constructor, Space::Case, Space::Field];
 
@@ -27,6 +27,7 @@ impl Checker<'_> {
             "evaluate" => return,
             "module" => return mark(&[Space::Module], node.name()),
             "signature" => return mark(&[Space::Signature], node.name()),
+            "abstract" => return mark(&[Space::Type], node.name()),
             "member" => return mark(MEMBERS, node.name()),
             "lid" => {
                 for case in cases_of(node.name().as_str()).unwrap_or_default().0 {
@@ -41,7 +42,7 @@ impl Checker<'_> {
                 let has_members = |body: &Syntax| matches!(body.tag(), "fields" | "variants");
                 Syntax::list(Some(node.part(2)).filter(has_members))
             }
-            "binding" | "typed" => Syntax::list([node.part(0)]),
+            "binding" | "typed" | "broken" => Syntax::list([node.part(0)]),
             "label" => Syntax::list([node.part(1)]),
             _ if node.is_list() => node.clone(),
             _ => return,

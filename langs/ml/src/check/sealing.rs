@@ -10,7 +10,7 @@ use workbench::Symbol;
 
 use super::Checker;
 use crate::environment::{Definition, Entry, Item, Member, Module, Space, Value};
-use crate::types::{Head, Named, Printer, Type};
+use crate::types::{Head, Named, Printer, Type, Weak};
 
 /// What stands for each type of a signature, and whether each keeps its identity.
 #[derive(Clone, Default)]
@@ -60,9 +60,14 @@ impl Checker<'_> {
     /// The module of the file `name`, with that name before the names of its types.
     pub(super) fn as_seen_from_outside(&mut self, name: Symbol, module: &Module) -> Rc<Module> {
         let outer = std::mem::replace(&mut self.prefix, format!("{name}."));
-        let seen = self.renew(module, Some(module), &mut Renaming(FxHashMap::default(), true));
+        let seen = self.alias(module);
         self.prefix = outer;
         seen
+    }
+
+    /// The same module, with its types named as those of the one that is being defined.
+    pub(super) fn alias(&mut self, module: &Module) -> Rc<Module> {
+        self.renew(module, Some(module), &mut Renaming(FxHashMap::default(), true))
     }
 
     fn renamed(&mut self, name: Symbol, old: &Named, renaming: &mut Renaming) {
@@ -96,11 +101,11 @@ impl Checker<'_> {
                 Item::Module(name, _) => (Space::Module, name),
                 Item::Signature(name, _) => (Space::Signature, name),
             };
-            let required = || format!("`{}` is required", item.show(&mut Vec::new()));
+            let required = || format!("`{}` is required", item.show(&mut Weak::default()));
             let fits = match (item, structure.get(space, *name)) {
                 (Item::Value(_, specified), Some(Entry::Value(actual))) => {
                     self.cx.note_use(specified.binder.span, actual.binder);
-                    let shown = Printer::scheme(&actual.scheme, &mut Vec::new());
+                    let shown = Printer::weak(&mut Weak::default()).show(&actual.scheme);
                     if !self.is_as_general(&actual.scheme, &renaming.apply(&specified.scheme)) {
                         return Err(format!("{}, but {name} has type {shown}", required()));
                     }
@@ -211,7 +216,7 @@ impl Checker<'_> {
                     is_record: old.is_record,
                     binder: old.binder,
                 });
-                self.known.definitions.insert(definition.named.id, definition.clone());
+                self.known.definitions.entry(definition.named.id).or_insert(definition.clone());
                 Item::Type(*name, definition)
             }
             Item::Module(name, inner) => {

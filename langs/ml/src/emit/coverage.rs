@@ -6,7 +6,7 @@ use workbench::{Diagnostic, Span, Symbol, Syntax, deep};
 use super::{Ml, Test, View};
 use crate::check::Checker;
 use crate::native::text::escape;
-use crate::tree::{Node, cases_of};
+use crate::tree::cases_of;
 
 /// A pattern, and how tightly it binds.
 struct Shown(String, Tightness);
@@ -73,7 +73,7 @@ impl Checker<'_> {
         }
         for case in coverage.unused {
             let warning = Diagnostic::warning(spans[case], "this match case is unused");
-            self.cx.report(warning.caption("Warning 11 [redundant-case]"));
+            self.warnings.push(warning.caption("Warning 11 [redundant-case]"));
         }
     }
 

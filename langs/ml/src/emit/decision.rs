@@ -6,7 +6,6 @@ use workbench::{Span, Syntax, deep, syntax};
 
 use super::{Callee, Ml, View, is_atomic};
 use crate::check::Checker;
-use crate::tree::Node as _;
 
 /// A checked case.
 pub struct Arm {
@@ -138,7 +137,7 @@ impl Writer<'_, '_> {
                 }
             }
             Node::Join { label, parameters, shared, then } => {
-                let name = self.checker.temporary();
+                let name = self.checker.label();
                 self.labels.insert(*label, name.clone());
                 let (parameters, shared, then) =
                     (self.all(parameters), self.node(*shared), self.node(*then));

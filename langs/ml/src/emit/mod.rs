@@ -6,7 +6,7 @@
 //! | `char`, `string` | Integers below 256, byte strings |
 //! | Tuple, record, array | A vector |
 //! | Constructor | Its index if it is constant, or else a vector of that, as a character, and its arguments |
-//! | Exception | A vector of its tag and its arguments |
+//! | Exception | A vector of its tag and its arguments. A constant one is made once |
 //! | Function | A procedure of one argument. One that `let` names takes all its parameters |
 //! | A local `ref` that never escapes | A variable that is assigned |
 
@@ -14,21 +14,26 @@ mod call;
 mod comparison;
 mod coverage;
 mod decision;
+mod descriptor;
+mod handler;
 mod inline;
+mod recursion;
 mod reference;
 mod switch;
 mod vocabulary;
 
 pub use call::Callee;
 pub use decision::{Arm, Subject};
-use rustc_hash::FxHashSet;
+pub use descriptor::Described;
+pub use handler::Procedures;
+pub use recursion::Knot;
+pub use reference::Unboxing;
 pub use vocabulary::{Call, Ml, Test, View};
-use workbench::{Span, Symbol, Syntax, deep, introduced_scopes, syntax};
+use workbench::{Span, Symbol, Syntax, introduced_scopes, syntax};
 
 use crate::check::Checker;
 use crate::environment::{Address, Definition};
 use crate::tree::bytes;
-use crate::types::{Head, Type};
 
 /// Applies the constructor at `index`.
 pub fn construct(definition: &Definition, index: usize, arguments: Vec<Syntax>) -> Syntax {
@@ -101,41 +106,5 @@ impl Checker<'_> {
                 .as_bytes(),
         );
         syntax!("(raise (vector $tag '#($file $line $column)))", column = column.saturating_sub(1))
-    }
-
-    /// Describes types for the library's printer: `((type ...) definition ...)`.
-    pub fn descriptors(&self, types: &[Type]) -> Syntax {
-        let (mut wanted, mut seen, mut definitions) =
-            (Vec::new(), FxHashSet::default(), Vec::new());
-        let types: Vec<_> = types.iter().map(|it| self.descriptor(it, &mut wanted)).collect();
-        while let Some(id) = wanted.pop() {
-            if seen.insert(id) {
-                let Definition { is_record, members, .. } = &*self.known.definitions[&id];
-                let members = members.iter().map(|member| {
-                    let types: Vec<_> =
-                        member.types.iter().map(|it| self.descriptor(it, &mut wanted)).collect();
-                    syntax!("($name $types ...)", name = member.name.as_str())
-                });
-                let members: Vec<_> = members.collect();
-                definitions.push(syntax!("($id $is_record $members ...)"));
-            }
-        }
-        syntax!("(($types ...) $definitions ...)")
-    }
-
-    fn descriptor(&self, described: &Type, wanted: &mut Vec<Symbol>) -> Syntax {
-        let (head, parts) = match described.expanded() {
-            Type::Variable(_) => return syntax!("(poly)"),
-            Type::Generic(index, _) => return syntax!("$index"),
-            Type::Apply(Head::Arrow, _) => return syntax!("(function)"),
-            Type::Apply(Head::Tuple, parts) => (Symbol::new("tuple"), parts),
-            Type::Apply(Head::Named(named), parts) => (named.id, parts),
-        };
-        wanted.extend(
-            self.known.definitions.get(&head).filter(|it| !it.members.is_empty()).map(|_| head),
-        );
-        let parts: Vec<_> =
-            parts.iter().map(|part| deep(|| self.descriptor(part, wanted))).collect();
-        syntax!("($head $parts ...)")
     }
 }

@@ -1,26 +1,37 @@
 //! References. One that only its own `let` can reach needs no box: it is an assigned variable.
 
-use workbench::{Symbol, Syntax, syntax};
+use rustc_hash::FxHashSet;
+use workbench::{ScopeSet, Symbol, Syntax, syntax};
 
 use super::is_atomic;
 use crate::check::Checker;
 use crate::environment::Address;
-use crate::tree::Node;
+use crate::tree::Leaf;
 
 /// What may be applied to a reference without letting it escape.
 const OPERATIONS: [&str; 4] = ["!", ":=", "incr", "decr"];
 
-/// How many nodes are searched for an escape. Nested `let`s would otherwise take quadratic time.
-const SEARCH_LIMIT: usize = 4000;
+/// How many nodes of one definition are searched for escapes. Each of its references has a search
+/// of its own, which would otherwise take quadratic time.
+const SEARCH_LIMIT: usize = 100_000;
+
+/// What is known of the references of one definition.
+#[derive(Default)]
+pub struct Unboxing {
+    /// The scopes of the variables that stand for a reference and hold its contents.
+    variables: FxHashSet<ScopeSet>,
+    searched: usize,
+}
 
 fn is_variable(node: &Syntax, name: &str) -> bool {
     node.tag() == "lid" && node.name().as_str() == name
 }
 
 /// Whether each mention of `name` in `body` is surely the operand of one of [`OPERATIONS`].
-fn is_confined(name: Symbol, body: &Syntax) -> bool {
+fn is_confined(name: Symbol, body: &Syntax, searched: &mut usize) -> bool {
     let mut pending = vec![body.clone()];
-    for _ in 0..SEARCH_LIMIT {
+    while *searched < SEARCH_LIMIT {
+        *searched += 1;
         let Some(node) = pending.pop() else { return true };
         match node.tag() {
             "open" | "quotation" | "extend" => return false,
@@ -64,18 +75,18 @@ impl Checker<'_> {
         };
         if OPERATIONS.iter().all(&mut is_original)
             && is_original(&"ref")
-            && is_confined(name.name, body)
+            && is_confined(name.name, body, &mut self.unboxing.searched)
             && let Some([_, contents]) = code.array()
         {
-            self.unboxed.insert(name.scopes);
+            self.unboxing.variables.insert(name.scopes);
             *code = contents;
         }
     }
 
     /// The code for one of [`OPERATIONS`].
     pub(super) fn reference_operation(&mut self, name: &str, arguments: &[Syntax]) -> Syntax {
-        let is_unboxed =
-            arguments[0].is_identifier() && self.unboxed.contains(&arguments[0].scopes());
+        let is_unboxed = arguments[0].is_identifier()
+            && self.unboxing.variables.contains(&arguments[0].scopes());
         // A bare variable would pass for one that never changes.
         let get = |cell: &Syntax| match is_unboxed {
             true => syntax!("(#%expression $cell)"),

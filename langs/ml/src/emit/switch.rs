@@ -59,7 +59,7 @@ impl Writer<'_, '_> {
             }
             _ => value.clone(),
         };
-        let rest = self.checker.temporary();
+        let rest = self.checker.label();
         syntax!(
             "(let-values ([($rest) (#%plain-lambda () $otherwise)])
                (let-values ([($key) $number]) $search))",
@@ -96,6 +96,9 @@ impl Writer<'_, '_> {
                     _ if blocks == members.len() => syntax!("(eq? (vector-ref $value '0) '$tag)"),
                     _ => syntax!("(if (vector? $value) (eq? (vector-ref $value '0) '$tag) '#f)"),
                 }
+            }
+            Test::Exception(address, _, 0) => {
+                syntax!("(eq? $value $constant)", constant = self.checker.reference(*address))
             }
             Test::Exception(address, ..) => {
                 syntax!("(eq? (vector-ref $value '0) $tag)", tag = self.checker.reference(*address))

@@ -8,7 +8,7 @@ use workbench::{Atom, Number, Symbol, Syntax, deep};
 use super::head_of;
 use crate::check::Checker;
 use crate::environment::{Address, Value};
-use crate::tree::{Node, last_of};
+use crate::tree::{Leaf, last_of};
 use crate::types::Type;
 
 pub struct Ml;

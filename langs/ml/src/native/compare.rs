@@ -73,6 +73,7 @@ fn compare<'v>(cx: Cx<'v>, a: Value<'v>, b: Value<'v>, is_total: bool) -> Result
             Comparison::Decided(order) => return Ok(order),
             Comparison::ByParts(a, b) => {
                 // A cyclic value has no end.
+                cx.check_interrupt()?;
                 cx.reserve(waiting.len(), size_of::<[Slots; 2]>())?;
                 waiting.extend((!these.is_empty()).then_some((these, those)));
                 (these, those) = (a, b);

@@ -121,7 +121,7 @@ impl Conversion<'_> {
             b'f' | b'e' | b'g' => {
                 let x: f64 = cx.expect(value)?;
                 text.extend(self.sign(x.is_sign_negative()));
-                zeros = x.is_finite().then_some(text.len());
+                zeros = Some(text.len());
                 text.extend(
                     format_float(self.letter.into(), self.precision.unwrap_or(6), x.abs()).bytes(),
                 );

@@ -7,7 +7,7 @@ pub mod format;
 pub mod text;
 
 use workbench::runtime::primitives::Int63;
-use workbench::runtime::{Bytes, Error, Exn, List, Result, Value, primitives};
+use workbench::runtime::{Bytes, Error, Exn, List, Pair, Result, Value, Vector, primitives};
 use workbench::{Diagnostic, Module, Syntax, bridge};
 
 pub fn declare(module: &mut Module) {
@@ -62,6 +62,14 @@ primitives! {
     /// The string that the inside of a literal denotes, or `#f`.
     fn "unescape"(cx, literal: Bytes<'v>) -> Option<Value<'v>> {
         text::unescape(literal.iter()).map(|content| cx.immutable_bytes(&content))
+    }
+
+    /// Gives a new pair or vector the contents of another of its size.
+    fn "overwrite!"(cx, empty: Value<'v>, full: Value<'v>) {
+        let slots = |it: Value<'v>| it.as_pair().map(Pair::slots).or(it.as_vector().map(Vector::slots));
+        if let Some((empty, full)) = slots(empty).zip(slots(full)) {
+            full.iter().enumerate().for_each(|(index, value)| empty.set(cx, index, value));
+        }
     }
 
     /// Raises an `exn:fail` that is reported with no place.

@@ -7,6 +7,7 @@ pub fn parse_int(text: &str) -> Option<i64> {
         Some("0x" | "0X") => (16, &digits[2..], i64::MAX),
         Some("0o" | "0O") => (8, &digits[2..], i64::MAX),
         Some("0b" | "0B") => (2, &digits[2..], i64::MAX),
+        Some("0u" | "0U") => (10, &digits[2..], i64::MAX),
         _ => (10, digits, (1 << 62) - i64::from(!text.starts_with('-'))),
     };
     digits.chars().next()?.to_digit(radix)?;
@@ -16,7 +17,15 @@ pub fn parse_int(text: &str) -> Option<i64> {
 }
 
 pub fn parse_float(text: &str) -> Option<f64> {
-    text.trim_start().replace('_', "").parse().ok().or_else(|| Some(parse_int(text)? as f64))
+    let text = text.trim_start().replace('_', "").to_lowercase();
+    let Some((sign @ ("" | "+" | "-"), digits)) = text.split_once("0x") else {
+        return text.parse().ok();
+    };
+    let (digits, exponent) = digits.split_once('p').unwrap_or((digits, "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mantissa = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()? as f64;
+    let exponent = f64::from(exponent.parse::<i32>().ok()?) - 4.0 * fraction.len() as f64;
+    Some(if sign == "-" { -mantissa } else { mantissa } * exponent.exp2())
 }
 
 /// What C's `printf` gives for the conversion `e`, `f` or `g`.

@@ -3,13 +3,14 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use workbench::{ScopeSet, Symbol, Syntax};
 
 use super::Quotations;
+use super::unparse::renamed;
 use crate::check::Checker;
-use crate::environment::Address;
-use crate::tree::Node;
+use crate::environment::{Address, Item, Module};
+use crate::tree::{Leaf, spelling};
 
 #[derive(Default)]
 pub struct Listing {
@@ -21,6 +22,10 @@ pub struct Listing {
     inner: FxHashSet<Address>,
     /// The names that a template uses under a binder of the same name that does not capture them.
     contested: FxHashSet<Symbol>,
+    /// The values that an `open` in the open expansions brings in.
+    opened: FxHashMap<Symbol, Address>,
+    /// The variables from outside that are used under such an `open` of their name.
+    hidden: Vec<(Symbol, Address)>,
     /// The occurrences of variables in the open expansions.
     occurrences: Vec<(Syntax, Address)>,
     /// The occurrences of the cases of recognisers.
@@ -34,13 +39,18 @@ impl Listing {
     pub(super) fn renamed(&self, id: &Syntax) -> Option<Address> {
         let (_, address) = self.occurrences.iter().find(|it| it.0.is(id))?;
         let is_contested = self.inner.contains(address) && self.contested.contains(&address.name);
-        (is_contested || self.introduced.contains(address)).then_some(*address)
+        let is_hidden = self.hidden.iter().any(|it| it.1 == *address);
+        (is_contested || is_hidden || self.introduced.contains(address)).then_some(*address)
     }
 
-    /// Forgets the outermost expansion, once it has been written.
-    pub(super) fn close(&mut self) {
-        *self =
-            Listing { replacements: std::mem::take(&mut self.replacements), ..Listing::default() };
+    /// Completes the `text` of the outermost expansion, and forgets its variables.
+    pub(super) fn close(&mut self, text: String) -> String {
+        let Listing { replacements, hidden, .. } = std::mem::take(self);
+        self.replacements = replacements;
+        hidden.into_iter().fold(text, |text, (name, address)| {
+            let name = name.as_str();
+            format!("(let {} = {} in {text})", renamed(name, address), spelling(name))
+        })
     }
 }
 
@@ -60,6 +70,16 @@ impl Checker<'_> {
         listing.occurrences.extend((self.quotations.depth > 0).then_some((id, address)));
     }
 
+    pub fn list_open(&mut self, module: &Module) {
+        let is_marked = self.quotations.is_in_tree;
+        if let Some(listing) = self.quotations.listing.as_mut().filter(|_| is_marked) {
+            listing.opened.extend(module.items.iter().filter_map(|item| match item {
+                Item::Value(name, value) => Some((*name, value.address)),
+                _ => None,
+            }));
+        }
+    }
+
     pub fn list_variable(&mut self, node: &Syntax, address: Address) {
         let listing = self.quotations.listing.as_ref().filter(|_| self.quotations.depth > 0);
         let Some(listing) = listing.filter(|_| node.tag() == "lid") else { return };
@@ -68,7 +88,13 @@ impl Checker<'_> {
             id.remove_scopes(self.quotations.introducing).add_scopes(listing.use_sites);
         let is_contested = self.variable_address(&as_written) != Some(address);
         if let Some(listing) = &mut self.quotations.listing {
-            listing.contested.extend(is_contested.then_some(address.name));
+            let is_hidden = listing.opened.get(&node.name()).is_some_and(|it| *it != address);
+            listing.contested.extend((is_contested || is_hidden).then_some(node.name()));
+            let is_outer =
+                !listing.inner.contains(&address) && !listing.introduced.contains(&address);
+            if is_hidden && is_outer && !listing.hidden.contains(&(node.name(), address)) {
+                listing.hidden.push((node.name(), address));
+            }
             listing.occurrences.push((id, address));
         }
     }

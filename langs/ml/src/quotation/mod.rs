@@ -16,7 +16,7 @@ use workbench::{Diagnostic, Result, Scope, ScopeSet, Span, Syntax, syntax};
 
 use crate::check::{Checker, already_reported};
 use crate::reader::{Origin, Sort, read_fragment};
-use crate::tree::Node;
+use crate::tree::Leaf;
 
 /// How deep expansions may hold further quotations.
 const DEEPEST: usize = 200;
@@ -162,6 +162,10 @@ impl Checker<'_> {
             }
         };
         let tree = tree.add_scopes(quotation.scopes());
+        if self.cx.is_taking_notes() && self.quotations.depth == 0 {
+            let shown = if is_tree { self.quotations.unparse(&tree) } else { text.trim().into() };
+            self.cx.note_expansion(span, move || shown.clone());
+        }
         let Quotations { is_in_tree, introducing, depth, .. } = self.quotations;
         let (first, quotations) = (self.quotations.replacements(), &mut self.quotations);
         (quotations.is_in_tree, quotations.depth) = (is_tree, depth + 1);
@@ -181,10 +185,8 @@ impl Checker<'_> {
                 if is_tree { written } else { unparse::grouped(written.trim(), &tree) };
             if let Some(listing) = &mut self.quotations.listing {
                 listing.replacements.truncate(first);
+                let replacement = if depth == 0 { listing.close(replacement) } else { replacement };
                 listing.replacements.push((quotation.clone(), replacement));
-                if depth == 0 {
-                    listing.close();
-                }
             }
         }
         checked

@@ -7,7 +7,7 @@ use super::values::HEADER;
 use crate::check::{Checker, Variables};
 use crate::emit::{Ml, Test, View};
 use crate::reader::{Sort, read_fragment};
-use crate::tree::{Node, bytes, location_variable};
+use crate::tree::{Leaf, bytes, location_variable};
 use crate::types::Type;
 
 /// What a quotation is a template of, if it is one.

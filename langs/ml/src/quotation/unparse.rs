@@ -3,8 +3,9 @@
 use workbench::{Syntax, deep};
 
 use super::Quotations;
+use crate::environment::Address;
 use crate::native::text::escape;
-use crate::tree::{Node, last_of, spelling, spine};
+use crate::tree::{Leaf, last_of, spelling, spine};
 
 /// The `text` of a tree, in parentheses unless it is one name or unsigned literal.
 pub fn grouped(text: &str, tree: &Syntax) -> String {
@@ -13,6 +14,19 @@ pub fn grouped(text: &str, tree: &Syntax) -> String {
         "lid" | "uid" | "dot" | "int" | "flo" | "char" | "str" | "any" | "quotation"
     );
     if is_atom && !text.starts_with('-') { text.to_owned() } else { format!("({text})") }
+}
+
+/// A name for a variable that no other has. A recogniser keeps its own, which names its cases.
+pub fn renamed(name: &str, address: Address) -> String {
+    match name.chars().next() {
+        Some('(') => name.to_owned(),
+        Some('a'..='z' | '_') => format!("{name}__{}", address.serial),
+        _ => format!(
+            "operator{}__{}",
+            name.bytes().map(|it| format!("_{it}")).collect::<String>(),
+            address.serial
+        ),
+    }
 }
 
 impl Quotations {
@@ -37,6 +51,7 @@ impl Quotations {
         };
         match node.tag() {
             "lid" => self.variable(node),
+            "flo" if node.name().as_str().parse::<i64>().is_ok() => format!("{}.", node.name()),
             "uid" | "int" | "flo" => node.name().to_string(),
             "variable" => format!("'{}", node.name()),
             "any" => "_".into(),
@@ -88,17 +103,10 @@ impl Quotations {
         }
     }
 
-    /// A variable that its expansion binds gets a name that the program does not use.
     fn variable(&self, node: &Syntax) -> String {
-        let renamed = self.listing.as_ref().and_then(|it| it.renamed(&node.part(0)));
-        let (name, is_word) = (node.name().as_str(), |name: &str| {
-            name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        });
-        match renamed.map(|it| it.serial) {
-            Some(number) if !name.starts_with('(') => {
-                format!("{}__{number}", if is_word(name) { name } else { "operator" })
-            }
-            _ => spelling(name),
+        match self.listing.as_ref().and_then(|it| it.renamed(&node.part(0))) {
+            Some(address) => renamed(node.name().as_str(), address),
+            None => spelling(node.name().as_str()),
         }
     }
 

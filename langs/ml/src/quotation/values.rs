@@ -4,10 +4,10 @@
 
 use workbench::bridge;
 use workbench::runtime::{Result, Value, primitives};
-use workbench::{ScopeSet, Shape, Source, SourceId, Span, Symbol, Syntax, deep, syntax};
+use workbench::{ScopeSet, Shape, Source, SourceId, Span, Symbol, Syntax, deep, node, syntax};
 
 use crate::reader::{Origin, Sort, read_fragment};
-use crate::tree::{Node, bytes, node};
+use crate::tree::bytes;
 
 /// The slots of a node before its parts.
 pub const HEADER: usize = 3;

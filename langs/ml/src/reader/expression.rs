@@ -1,11 +1,11 @@
 //! Expressions, and the atoms that patterns share with them.
 
 use workbench::Precedence::{self, Left, Right};
-use workbench::{Atom, Diagnostic, Number, Operators, Result, Span, Syntax, deep};
+use workbench::{Atom, Diagnostic, Number, Operators, Result, Span, Syntax, deep, node};
 
 use super::{Kind, Mark, Parser, Sort};
 use crate::native::text::unescape;
-use crate::tree::{Node, bytes, cases_of, flag, last_of, leaf, node};
+use crate::tree::{Leaf, bytes, cases_of, flag, last_of, leaf};
 
 const ASSIGNMENT: u8 = 1;
 const NEGATION: u8 = 11;
@@ -361,8 +361,10 @@ impl Parser<'_> {
 
     pub(super) fn operator_name(&mut self) -> Syntax {
         let start = self.mark();
-        let [_, name, _] = [self.bump(), self.bump(), self.bump()];
-        leaf(if name == "::" { "uid" } else { "lid" }, self.since(start), name)
+        self.bump();
+        let name = self.leaf(if self.word() == "::" { "uid" } else { "lid" });
+        self.bump();
+        name.at(self.since(start))
     }
 
     pub(super) fn recogniser(&mut self) -> Result<Syntax> {
@@ -386,7 +388,10 @@ impl Parser<'_> {
     pub(super) fn text_literal(&mut self) -> Result<Syntax> {
         let (start, kind, word) = (self.mark(), self.kind(), self.bump());
         let illegal = || Diagnostic::error(self.since(start), "Syntax error: illegal escape");
-        let text = unescape(word[1..word.len() - 1].bytes()).ok_or_else(illegal)?;
+        let text = match word.find('|').filter(|_| word.starts_with('{')) {
+            Some(bar) => word.as_bytes()[bar + 1..word.len() - bar - 1].to_vec(),
+            None => unescape(word[1..word.len() - 1].bytes()).ok_or_else(illegal)?,
+        };
         Ok(match kind {
             Kind::Char => {
                 self.node(start, "char", [Syntax::atom(Atom::Number(Number::Int(text[0].into())))])

@@ -1,9 +1,9 @@
 //! `EXTEND … END`, which gives grammar entries their rules.
 
-use workbench::{Result, Syntax, deep};
+use workbench::{Result, Syntax, deep, node};
 
 use super::{Kind, Parser};
-use crate::tree::{flag, node, optional};
+use crate::tree::{flag, optional};
 
 impl Parser<'_> {
     /// The global names, if they are listed, and the entries.

@@ -1,9 +1,9 @@
 //! The phrases of a module, and the specifications of a signature.
 
-use workbench::{Result, Syntax, deep};
+use workbench::{Result, Syntax, deep, node};
 
 use super::{Kind, Parser};
-use crate::tree::{flag, node, optional};
+use crate::tree::{flag, optional};
 
 impl Parser<'_> {
     /// A directive or an item. Gives `None` for a stray `;;`.

@@ -16,10 +16,12 @@ pub enum Kind {
     #[regex("[0-9][0-9_]*|0[xX][0-9a-fA-F][0-9a-fA-F_]*|0[oO][0-7][0-7_]*|0[bB][01][01_]*")]
     Int,
     #[regex(r"[0-9][0-9_]*(\.[0-9_]*([eE][+-]?[0-9]+)?|[eE][+-]?[0-9]+)")]
+    #[regex(r"0[xX][0-9a-fA-F][0-9a-fA-F_]*(\.[0-9a-fA-F_]*([pP][+-]?[0-9]+)?|[pP][+-]?[0-9]+)")]
     Float,
     #[regex(r#"'([ -&(-\[\]-~\t\n]|\\([ntrb\\'" ]|[0-9]{3}|x[0-9a-fA-F]{2}|o[0-7]{3}))'"#)]
     Char,
     #[token("\"", string)]
+    #[regex(r"\{[a-z_]*\|", quoted_string)]
     String,
     #[regex("<<|<:[A-Za-z_][A-Za-z0-9_']*<", quotation, priority = 10)]
     Quotation,
@@ -67,7 +69,7 @@ pub fn scan(text: &str, mut start: usize, in_template: bool) -> impl Iterator<It
                     ended = true;
                     return Some(Token { kind: Kind::End, range: start..start, after: 0 });
                 }
-                Some(Err(())) if word.starts_with(['"', '(', '<']) => {
+                Some(Err(())) if word.starts_with(['"', '{', '(', '<']) => {
                     (Kind::Unterminated, text.len() - from)
                 }
                 Some(Err(())) => (Kind::Illegal, word.len()),
@@ -114,6 +116,12 @@ fn string_length(rest: &[u8]) -> Option<usize> {
 
 fn string(lexer: &mut Lexer<Kind>) -> Option<()> {
     string_length(lexer.remainder().as_bytes()).map(|length| lexer.bump(length))
+}
+
+/// The rest of `{tag|text|tag}`.
+fn quoted_string(lexer: &mut Lexer<Kind>) -> Option<()> {
+    let closer = format!("|{}}}", lexer.slice().trim_matches(['{', '|']));
+    lexer.remainder().find(&closer).map(|length| lexer.bump(length + closer.len()))
 }
 
 fn comment(lexer: &mut Lexer<Kind>) -> Option<()> {

@@ -7,13 +7,14 @@ mod extend;
 mod item;
 mod lexer;
 mod pattern;
+mod recovery;
 
 use std::ops::Range;
 
 use lexer::{Kind, Token};
-use workbench::{Checkpoint, Diagnostic, Parse, Result, Source, Span, Syntax, TreeBuilder};
+use workbench::{Checkpoint, Diagnostic, Parse, Result, Source, Span, Syntax, TreeBuilder, node};
 
-use crate::tree::{leaf, node};
+use crate::tree::leaf;
 
 /// Reads a module.
 pub fn read_syntax(source: &Source) -> Parse {
@@ -25,7 +26,7 @@ pub fn read_syntax(source: &Source) -> Parse {
             Ok(form) => forms.extend(form),
             Err(fault) => {
                 diagnostics.push(fault);
-                p.skip_phrase(start);
+                forms.push(p.broken_phrase(start));
             }
         }
     }
@@ -172,7 +173,7 @@ impl<'s> Parser<'s> {
         if self.kind() == Kind::Unterminated {
             let what = match word.as_bytes()[0] {
                 b'<' => "Unterminated quotation",
-                b'"' => "Syntax error: this string is not terminated",
+                b'"' | b'{' => "Syntax error: this string is not terminated",
                 _ => "Syntax error: this comment is not terminated",
             };
             return Diagnostic::error(self.span(range.start..range.start + 1), what);
@@ -181,10 +182,12 @@ impl<'s> Parser<'s> {
             Some(line) => format!("`{}`", line.chars().take(40).collect::<String>()),
             None => "the end of the text".into(),
         };
-        Diagnostic::error(
-            self.span(range),
-            format!("Syntax error: expected {expected}, found {found}"),
-        )
+        let message = format!("Syntax error: expected {expected}, found {found}");
+        let error = Diagnostic::error(self.span(range), message);
+        match recovery::absent_feature(word) {
+            Some(feature) => error.note(format!("ml does not have OCaml's {feature}")),
+            None => error,
+        }
     }
 
     fn span(&self, range: Range<usize>) -> Span {
@@ -255,20 +258,5 @@ impl<'s> Parser<'s> {
 
     fn phrase_of(&mut self, sort: Sort) -> Result<Syntax> {
         if sort == Sort::Expression { self.sequence() } else { self.pattern() }
-    }
-
-    /// Skips past `;;`, or to a definition at the start of a line.
-    fn skip_phrase(&mut self, start: Mark) {
-        while self.kind() != Kind::End && !self.eat(";;") {
-            let starts_line = self.text[..self.tokens[self.next].range.start].ends_with('\n');
-            let defines =
-                matches!(self.word(), "let" | "type" | "module" | "exception" | "open" | "#");
-            if self.next > start.0 && starts_line && defines {
-                break;
-            }
-            self.bump();
-        }
-        self.in_grammar = false;
-        self.tree.node(start.1, "Error");
     }
 }

@@ -4,7 +4,7 @@ use workbench::{Result, Syntax, deep};
 
 use super::expression::cons;
 use super::{Kind, Parser, Sort};
-use crate::tree::{Node, last_of, leaf};
+use crate::tree::{last_of, leaf};
 
 const ALIAS: u8 = 0;
 const ALTERNATIVE: u8 = 1;

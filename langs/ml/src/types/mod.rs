@@ -93,13 +93,23 @@ impl Type {
         Type::tuple(["int"; 2].map(Type::plain))
     }
 
+    /// Follows links from one variable to another. The last may be linked to a structure.
+    fn representative(&self) -> Type {
+        let Type::Variable(variable) = self else { return self.clone() };
+        let Some(next @ Type::Variable(_)) = variable.link.borrow().clone() else {
+            return self.clone();
+        };
+        let last = deep(|| next.representative());
+        variable.link.replace(Some(last.clone()));
+        last
+    }
+
     /// Follows links.
     pub fn resolved(&self) -> Type {
-        let Type::Variable(variable) = self else { return self.clone() };
-        let Some(target) = variable.link.borrow().clone() else { return self.clone() };
-        let end = deep(|| target.resolved());
-        variable.link.replace(Some(end.clone()));
-        end
+        let last = self.representative();
+        let Type::Variable(variable) = &last else { return last };
+        let target = variable.link.borrow().clone();
+        target.unwrap_or(last)
     }
 
     /// Follows links and abbreviations.
@@ -140,34 +150,46 @@ impl Type {
         change(rebuilt)
     }
 
+    /// Rebuilds it with what `replace` gives for its leaves. A variable that is no `deeper` than
+    /// some level stays, with all that it is linked to.
+    fn rewrite(&self, deeper: u32, replace: &mut impl FnMut(&Type) -> Option<Type>) -> Type {
+        match self {
+            Type::Variable(variable) if variable.level.get() <= deeper => self.clone(),
+            Type::Variable(variable) if let Some(target) = variable.link.borrow().clone() => {
+                deep(|| target.rewrite(deeper, replace))
+            }
+            Type::Apply(head, parts) if !parts.is_empty() => {
+                let parts = deep(|| parts.iter().map(|it| it.rewrite(deeper, replace)).collect());
+                Type::Apply(head.clone(), parts)
+            }
+            _ => replace(self).unwrap_or_else(|| self.clone()),
+        }
+    }
+
     /// Puts `arguments` for its parameters.
     pub fn with(&self, arguments: &[Type]) -> Type {
-        self.map(&mut |it| {
-            if let Type::Generic(index, _) = it { arguments[index].clone() } else { it }
+        self.rewrite(u32::MAX, &mut |it| match it {
+            Type::Generic(index, _) => Some(arguments[*index].clone()),
+            _ => None,
         })
     }
 
     /// Puts a type that `fresh` makes for each of its parameters.
     pub fn instance(&self, mut fresh: impl FnMut() -> Type) -> Type {
         let mut made = Vec::new();
-        self.map(&mut |it| match it {
-            Type::Generic(index, _) => {
-                made.resize_with(made.len().max(index + 1), &mut fresh);
-                made[index].clone()
-            }
-            other => other,
+        self.rewrite(u32::MAX, &mut |it| {
+            let Type::Generic(index, _) = *it else { return None };
+            made.resize_with(made.len().max(index + 1), &mut fresh);
+            Some(made[index].clone())
         })
     }
 
     /// The scheme whose parameters are its variables that are deeper than `level`.
     pub fn generalised(&self, level: u32) -> Type {
         let mut seen = rustc_hash::FxHashMap::default();
-        self.map(&mut |it| match it {
-            Type::Variable(variable) if variable.level.get() > level => {
-                let next = seen.len();
-                Type::Generic(*seen.entry(variable.id).or_insert(next), variable.name.get())
-            }
-            other => other,
+        self.rewrite(level, &mut |it| {
+            let (Type::Variable(variable), next) = (it, seen.len()) else { return None };
+            Some(Type::Generic(*seen.entry(variable.id).or_insert(next), variable.name.get()))
         })
     }
 
@@ -189,43 +211,77 @@ impl Type {
     }
 
     pub fn unify(&self, other: &Type) -> Result<(), Clash> {
-        match (self.resolved(), other.resolved()) {
-            (Type::Variable(a), Type::Variable(b)) if a.id == b.id => Ok(()),
-            (Type::Variable(variable), target) | (target, Type::Variable(variable))
-                if variable.is_flexible =>
-            {
-                if !target.lower(variable.level.get(), Some(variable.id)) {
-                    let is_itself =
-                        matches!(target.expanded(), Type::Variable(it) if it.id == variable.id);
-                    return if is_itself {
-                        Ok(())
-                    } else {
-                        Err(Clash::Occurs(Type::Variable(variable), target))
-                    };
+        let (this, that) = (self.representative(), other.representative());
+        if matches!((&this, &that), (Type::Variable(a), Type::Variable(b)) if a.id == b.id) {
+            return Ok(());
+        }
+        match (this.resolved(), that.resolved()) {
+            (Type::Variable(variable), _) if variable.is_flexible => settle(variable, that),
+            (_, Type::Variable(variable)) if variable.is_flexible => settle(variable, this),
+            (a, b) if a.is_abbreviation() || b.is_abbreviation() => {
+                deep(|| a.expanded().unify(&b.expanded()))?;
+                if a.is_abbreviation() {
+                    that.call_it(&this)
+                } else {
+                    this.call_it(&that)
                 }
-                if let Type::Variable(target) = &target {
-                    target.name.set(target.name.get().or(variable.name.get()));
-                }
-                variable.link.replace(Some(target));
                 Ok(())
-            }
-            (a @ Type::Apply(Head::Named(_), _), b) | (b, a @ Type::Apply(Head::Named(_), _))
-                if a.is_abbreviation() =>
-            {
-                a.expanded().unify(&b)
             }
             (Type::Apply(a, left), Type::Apply(b, right))
                 if a == b && left.len() == right.len() =>
             {
-                deep(|| left.iter().zip(right.iter()).try_for_each(|(a, b)| a.unify(b)))
+                deep(|| left.iter().zip(right.iter()).try_for_each(|(a, b)| a.unify(b)))?;
+                // Joined, the two are never compared again.
+                if let (Type::Variable(variable), Type::Variable(_)) = (&this, &that) {
+                    variable.link.replace(Some(that));
+                }
+                Ok(())
             }
             _ => Err(Clash::Different),
         }
     }
 
+    /// Has a variable that stands for a structure stand for its `abbreviation`, as OCaml shows it.
+    fn call_it(&self, abbreviation: &Type) {
+        if let Type::Variable(variable) = self
+            && matches!(self.resolved(), it @ Type::Apply(..) if !it.is_abbreviation())
+            && !abbreviation.passes_through(variable.id)
+        {
+            abbreviation.lower(variable.level.get(), None);
+            variable.link.replace(Some(abbreviation.clone()));
+        }
+    }
+
+    /// Whether it has a variable, even one that is settled.
+    fn passes_through(&self, id: u64) -> bool {
+        deep(|| match self {
+            Type::Variable(it) => {
+                it.id == id || it.link.borrow().iter().any(|it| it.passes_through(id))
+            }
+            Type::Generic(..) => false,
+            Type::Apply(_, parts) => parts.iter().any(|it| it.passes_through(id)),
+        })
+    }
+
     fn is_abbreviation(&self) -> bool {
         matches!(self, Type::Apply(Head::Named(named), _) if named.expansion.is_some())
     }
+}
+
+fn settle(variable: Rc<Variable>, target: Type) -> Result<(), Clash> {
+    if !target.lower(variable.level.get(), Some(variable.id)) {
+        let is_itself = matches!(target.expanded(), Type::Variable(it) if it.id == variable.id);
+        return if is_itself {
+            Ok(())
+        } else {
+            Err(Clash::Occurs(Type::Variable(variable), target))
+        };
+    }
+    if let Type::Variable(target) = &target {
+        target.name.set(target.name.get().or(variable.name.get()));
+    }
+    variable.link.replace(Some(target));
+    Ok(())
 }
 
 impl PartialEq for Head {

@@ -6,7 +6,7 @@ use workbench::{Symbol, deep};
 use super::{Head, Type};
 
 /// The weak variables that have been shown, which keep their numbers.
-pub type Weak = Vec<u64>;
+pub type Weak = FxHashMap<u64, usize>;
 
 /// Names variables consistently across the types that it prints.
 #[derive(Default)]
@@ -14,13 +14,29 @@ pub struct Printer<'a> {
     names: FxHashMap<(bool, u64), String>,
     reserved: Vec<Symbol>,
     letters: usize,
+    path: &'a str,
     weak: Option<&'a mut Weak>,
 }
 
-impl Printer<'_> {
-    /// A scheme, whose remaining variables are weak.
-    pub fn scheme(scheme: &Type, weak: &mut Weak) -> String {
-        Printer { weak: Some(weak), ..Printer::default() }.show(scheme)
+impl<'a> Printer<'a> {
+    /// One for schemes, whose remaining variables are weak.
+    pub fn weak(weak: &'a mut Weak) -> Printer<'a> {
+        Printer { weak: Some(weak), ..Printer::default() }
+    }
+
+    /// The same, for text inside the module at this path, such as `M.N.`.
+    pub fn within(self, path: &'a str) -> Printer<'a> {
+        Printer { path, ..self }
+    }
+
+    /// A type's name without the modules that the text is inside.
+    fn relative(&self, name: Symbol) -> &'static str {
+        let mut name = name.as_str();
+        for module in self.path.split_inclusive('.') {
+            let Some(rest) = name.strip_prefix(module) else { break };
+            name = rest;
+        }
+        name
     }
 
     pub fn show(&mut self, shown: &Type) -> String {
@@ -46,10 +62,15 @@ impl Printer<'_> {
     fn at(&mut self, shown: &Type, level: u8) -> String {
         let (own, text) = match shown.resolved() {
             Type::Generic(index, name) => (2, self.name((true, index as u64), name)),
+            Type::Variable(variable)
+                if self.weak.is_some()
+                    && let Some(name) = variable.name.get() =>
+            {
+                (2, format!("'_{name}"))
+            }
             Type::Variable(variable) if let Some(weak) = &mut self.weak => {
-                let number = weak.iter().position(|&id| id == variable.id).unwrap_or(weak.len());
-                weak.extend((number == weak.len()).then_some(variable.id));
-                (2, format!("'_weak{}", number + 1))
+                let next = weak.len() + 1;
+                (2, format!("'_weak{}", weak.entry(variable.id).or_insert(next)))
             }
             Type::Variable(variable) => (2, self.name((false, variable.id), None)),
             Type::Apply(Head::Arrow, parts) => (
@@ -58,9 +79,9 @@ impl Printer<'_> {
             ),
             Type::Apply(Head::Tuple, parts) => (1, self.product(&parts)),
             Type::Apply(Head::Named(named), parts) => match parts.len() {
-                0 => (2, named.name.to_string()),
-                1 => (2, format!("{} {}", self.product(&parts), named.name)),
-                _ => (2, format!("({}) {}", self.list(&parts, 0, ", "), named.name)),
+                0 => (2, self.relative(named.name).to_owned()),
+                1 => (2, format!("{} {}", self.product(&parts), self.relative(named.name))),
+                _ => (2, format!("({}) {}", self.list(&parts, 0, ", "), self.relative(named.name))),
             },
         };
         if own < level { format!("({text})") } else { text }

@@ -43,6 +43,7 @@ pub struct Language {
     pub(crate) reader: Reader,
     /// Whether the reader is [`sexp::read`] itself, which readtables can extend.
     pub(crate) reads_s_expressions: bool,
+    pub(crate) outlasts_syntax_errors: bool,
     pub(crate) modules: Vec<(&'static str, Declaration)>,
     pub(crate) image: Option<&'static [u8]>,
     pub(crate) absences: Option<Absences>,
@@ -64,6 +65,7 @@ impl Language {
             entry_reader: None,
             reader,
             reads_s_expressions: true,
+            outlasts_syntax_errors: false,
             modules: Vec::new(),
             image: None,
             absences: None,
@@ -86,6 +88,12 @@ impl Language {
     pub fn reader(self, read_syntax: impl Fn(&Source) -> Parse + 'static) -> Language {
         let reads_s_expressions = read_syntax.type_id() == sexp::read.type_id();
         Language { reader: Rc::new(read_syntax), reads_s_expressions, ..self }
+    }
+
+    /// Promises that the reader leaves a form in place of what it cannot read, from which no
+    /// further error follows. A module with syntax errors is then expanded too, for its others.
+    pub fn outlasts_syntax_errors(self) -> Language {
+        Language { outlasts_syntax_errors: true, ..self }
     }
 
     /// Sets what declares the module that its programs start from. That must export

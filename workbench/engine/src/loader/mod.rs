@@ -213,10 +213,7 @@ impl Core {
         name: ModuleName,
         source: &Source,
     ) -> Result<Rc<Module>> {
-        let result = self.compiling(source, || {
-            let module = self.module_source(expander, name, source)?;
-            expander.expand_module(module)
-        });
+        let result = self.compiling(source, || self.expand_text(expander, name, source));
         if result.is_err() && self.governor.stopped().is_some() {
             expander.forget(name);
         }

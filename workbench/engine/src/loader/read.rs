@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use wb_expander::{Expander, ModuleKind, ModuleName, ModuleSource, Result};
+use wb_expander::{Expander, Module, ModuleKind, ModuleName, ModuleSource, Result};
 use wb_runtime::path::Path;
 use wb_runtime::port::Input;
 use wb_runtime::{Cx, Root, Value};
@@ -23,6 +23,7 @@ pub(crate) struct Read {
     language: Syntax,
     /// Whether the forms are those of a `module` form, whose one form may be its whole body.
     is_module_form: bool,
+    outlasts_errors: bool,
 }
 
 /// What reads a language.
@@ -40,7 +41,7 @@ pub(crate) const S_EXP: &str = "s-exp";
 impl Read {
     /// What a reader in Rust has made of a text in `language`.
     pub fn new(parse: Parse, language: Syntax) -> Read {
-        Read { parse, language, is_module_form: false }
+        Read { parse, language, is_module_form: false, outlasts_errors: false }
     }
 
     /// The module that it is the body of, unless it has errors.
@@ -50,7 +51,7 @@ impl Read {
         name: ModuleName,
         source: &Source,
     ) -> Result<ModuleSource> {
-        let Read { parse, language, is_module_form } = self;
+        let Read { parse, language, is_module_form, .. } = self;
         let (errors, warnings): (Vec<_>, Vec<_>) =
             parse.diagnostics.into_iter().partition(Diagnostic::is_error);
         Diagnostic::together(errors).map_or(Ok(()), Err)?;
@@ -72,6 +73,30 @@ impl Read {
 }
 
 impl Core {
+    /// Reads and expands a module.
+    pub(super) fn expand_text(
+        &self,
+        expander: &mut Expander,
+        name: ModuleName,
+        source: &Source,
+    ) -> Result<Rc<Module>> {
+        let mut read = self.read(expander, name, source)?;
+        let is_outlasted = |fault: &mut Diagnostic| read.outlasts_errors && fault.is_error();
+        let mut errors: Vec<_> = read.parse.diagnostics.extract_if(.., is_outlasted).collect();
+        let module = read.into_module(expander, name, source)?;
+        let expanded = expander.expand_module(module);
+        if errors.is_empty() {
+            return expanded;
+        }
+        expander.forget(name);
+        if let Err(mut first) = expanded {
+            errors.append(&mut first.others);
+            errors.push(first);
+        }
+        errors.sort_by_key(|it| (it.primary.span.source != source.id(), it.primary.span.start));
+        Err(Diagnostic::together(errors).expect("there are errors"))
+    }
+
     pub fn module_source(
         &self,
         expander: &mut Expander,
@@ -104,7 +129,12 @@ impl Core {
                     .map_err(|stop| at_line(stop.into()))?,
             )
             .filter(|parse| !(rust.reads_s_expressions && has_extension(parse)))
-            .map(|parse| Read { parse, language: path, is_module_form: false }),
+            .map(|parse| Read {
+                parse,
+                language: path,
+                is_module_form: false,
+                outlasts_errors: rust.outlasts_syntax_errors,
+            }),
             Reader::SExp => Some(sexp::read(&source))
                 .filter(|parse| !has_extension(parse))
                 .map(|parse| after_module_path(parse, span)),
@@ -295,7 +325,7 @@ fn after_module_path(mut parse: Parse, line: Span) -> Read {
             .push(Diagnostic::error(line, "expected a module path after `#lang s-exp`"));
         parse.forms.push(Syntax::identifier(S_EXP));
     }
-    Read { language: parse.forms.remove(0), parse, is_module_form: false }
+    Read { language: parse.forms.remove(0), parse, is_module_form: false, outlasts_errors: false }
 }
 
 /// Takes apart `(module name language form ...)`.
@@ -305,6 +335,7 @@ fn module_form(form: &Syntax, parse: Parse) -> Option<Read> {
         && form.get(1)?.is_identifier();
     let language = form.get(2).filter(|_| is_module)?;
     Some(Read {
+        outlasts_errors: false,
         parse: Parse { forms: form.items().skip(3).collect(), ..parse },
         language,
         is_module_form: true,

@@ -10,9 +10,10 @@ use wb_runtime::port::Input;
 use wb_runtime::primitives::builtin;
 use wb_runtime::{Arity, Cx, Root, Step, Sym, primitives};
 use wb_syntax::sexp::Outcome;
-use wb_syntax::{Diagnostic, Symbol, Syntax};
+use wb_syntax::{Diagnostic, Parse, Span, Symbol, Syntax, deep};
 
 use super::port::{Finish, Product, Request};
+use super::window::Window;
 use crate::bridge::{self, WithRuntime, reply, with_expander};
 use crate::driver::Core;
 use crate::language::Reader as RustReader;
@@ -83,7 +84,7 @@ fn read_module(
     let mut forms = Vec::new();
     match notation {
         Some(read_syntax) => {
-            let parse = read_syntax(&rest_as_source(expander, request)?);
+            let parse = read_rest(expander, request, &read_syntax)?;
             let errors = parse.diagnostics.into_iter().filter(Diagnostic::is_error);
             forms = Diagnostic::together(errors.collect()).map_or(Ok(parse.forms), Err)?;
         }
@@ -110,17 +111,38 @@ fn module_name(cx: Cx<'_>, request: &Request) -> String {
     stem.map_or("anonymous-module".into(), |stem| stem.to_string_lossy().into_owned())
 }
 
-/// Takes all that remains in the port, as the body of its own source if it has one.
-fn rest_as_source(expander: &mut Expander, request: &Request) -> Result<wb_syntax::Source> {
-    let known = expander.enter(|cx| {
+/// Reads all that remains in the port, with the places that the port gives it.
+fn read_rest(expander: &mut Expander, request: &Request, reader: &RustReader) -> Result<Parse> {
+    let (known, mut window) = expander.enter(|cx| {
         let port = request.port(cx);
-        Some(bridge::sources(cx).text(port.source()?)?.starting_at(port.offset() as usize))
+        let source = port.source().and_then(|source| bridge::sources(cx).text(source));
+        (source.map(|it| it.starting_at(port.offset() as usize)), Window::new(port, None))
     });
-    expander.call(
+    let text = expander.call(
         |cx| Ok(cx.tail_call(builtin("%port->string"), &[request.port.get(cx)])),
-        |cx, results| {
-            let text = || results[0].as_string().map(|text| text.to_string()).unwrap_or_default();
-            known.unwrap_or_else(|| bridge::sources(cx).add("port", text()))
-        },
-    )
+        |_, results| results[0].as_string().map(|text| text.to_string()).unwrap_or_default(),
+    )?;
+    if let Some(source) = known {
+        return Ok(reader(&source));
+    }
+    let source = expander.sources().add("port", text);
+    window.text.extend(source.text().as_bytes());
+    let mut parse = reader(&source);
+    let mut place = |span: Span| {
+        if span.source != source.id() {
+            return span;
+        }
+        let [start, end] = [span.start, span.end].map(|at| window.place(at as usize).location);
+        expander.enter(|cx| request.span(cx, start, end))
+    };
+    parse.forms = parse.forms.iter().map(|form| relocated(form, &mut place)).collect();
+    for fault in &mut parse.diagnostics {
+        fault.primary.span = place(fault.primary.span);
+        fault.labels.iter_mut().for_each(|label| label.span = place(label.span));
+    }
+    Ok(parse)
+}
+
+fn relocated(stx: &Syntax, place: &mut impl FnMut(Span) -> Span) -> Syntax {
+    deep(|| stx.map_items(|item| relocated(&item, place))).at(place(stx.span()))
 }

@@ -106,6 +106,14 @@ impl Request {
         }
     }
 
+    /// The span of what lies between two locations of the port.
+    pub fn span(&self, cx: Cx<'_>, start: Location, end: Location) -> Span {
+        let length = start.position.zip(end.position).map(|(start, end)| end.saturating_sub(start));
+        let numbers = [start.line, start.column, start.position, length].map(|it| cx.value(it));
+        let place = cx.list([self.source.get(cx)].into_iter().chain(numbers));
+        bridge::span_of(cx, place).unwrap_or(Span::NONE)
+    }
+
     /// The result of the primitive.
     pub fn deliver<'v>(&self, cx: Cx<'v>, finish: Finish) -> wb_runtime::Result<Value<'v>> {
         match finish {
@@ -224,14 +232,7 @@ impl sexp::Input for Session<'_> {
         if let Some(source) = self.known {
             return Span { source, start: start.port_offset as u32, end: end.port_offset as u32 };
         }
-        let Location { line, column, position, .. } = start.location;
-        let length =
-            position.zip(end.location.position).map(|(start, end)| end.saturating_sub(start));
-        self.expander.enter(|cx| {
-            let numbers = [line, column, position, length].map(|number| cx.value(number));
-            let place = cx.list([self.request.source.get(cx)].into_iter().chain(numbers));
-            bridge::span_of(cx, place).unwrap_or(Span::NONE)
-        })
+        self.expander.enter(|cx| self.request.span(cx, start.location, end.location))
     }
 
     #[inline]

@@ -4,21 +4,26 @@
 (require ml/private/native)
 (provide (all-defined-out))
 
-;; `types` describes the arguments, for the printer.
-(struct exception-tag (name types))
+;; `types` describes the arguments, for the printer. `file` is the module that defines it.
+(struct exception-tag (name types file))
 
-(define Stdlib.Failure (exception-tag "Failure" '(((string)))))
-(define Stdlib.Invalid_argument (exception-tag "Invalid_argument" '(((string)))))
-(define Stdlib.Not_found (exception-tag "Not_found" '(())))
-(define Stdlib.Exit (exception-tag "Stdlib.Exit" '(())))
-(define Stdlib.Division_by_zero (exception-tag "Division_by_zero" '(())))
-(define Stdlib.End_of_file (exception-tag "End_of_file" '(())))
-(define Stdlib.Match_failure (exception-tag "Match_failure" '(((tuple (string) (int) (int))))))
-(define Stdlib.Assert_failure (exception-tag "Assert_failure" '(((tuple (string) (int) (int))))))
+;; The tag of a new exception, or the exception itself if it takes no arguments.
+(define (exception name types [file #f])
+  (define tag (exception-tag name types file))
+  (if (null? (car types)) (vector tag) tag))
+
+(define Stdlib.Failure (exception "Failure" '(((string)))))
+(define Stdlib.Invalid_argument (exception "Invalid_argument" '(((string)))))
+(define Stdlib.Not_found (exception "Not_found" '(())))
+(define Stdlib.Exit (exception "Stdlib.Exit" '(())))
+(define Stdlib.Division_by_zero (exception "Division_by_zero" '(())))
+(define Stdlib.End_of_file (exception "End_of_file" '(())))
+(define Stdlib.Match_failure (exception "Match_failure" '(((tuple (string) (int) (int))))))
+(define Stdlib.Assert_failure (exception "Assert_failure" '(((tuple (string) (int) (int))))))
 
 (define (Stdlib.failwith message) (raise (vector Stdlib.Failure message)))
 (define (Stdlib.invalid_arg message) (raise (vector Stdlib.Invalid_argument message)))
-(define (not-found) (raise (vector Stdlib.Not_found)))
+(define (not-found) (raise Stdlib.Not_found))
 
 ;; In a typed program only division, indexing and comparison can fail in the base language.
 (define (try body handler)
@@ -28,7 +33,7 @@
 (define (primitive-failure raised)
   (define message (and (exn:fail:contract? raised) (string->bytes/utf-8 (exn-message raised))))
   (cond [(not message) #f]
-        [(exn:fail:contract:divide-by-zero? raised) (vector Stdlib.Division_by_zero)]
+        [(exn:fail:contract:divide-by-zero? raised) Stdlib.Division_by_zero]
         [(regexp-match? #rx#"^(vector|bytes)-(ref|set!)" message) (vector Stdlib.Invalid_argument #"index out of bounds")]
         [(regexp-match? #rx#"^compare: " message) (vector Stdlib.Invalid_argument message)]
         [else #f]))

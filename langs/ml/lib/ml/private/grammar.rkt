@@ -7,8 +7,8 @@
 (provide Stream.Error Stream.of_string Stdpp.Exc_located Stdpp.raise_with_loc Plexer.gmake Grammar.gcreate
          Grammar.Entry.create Grammar.Entry.parse entry-beside extend-entry! ml-entry)
 
-(define Stream.Error (exception-tag "Stream.Error" '(((string)))))
-(define Stdpp.Exc_located (exception-tag "Stdpp.Exc_located" '(((tuple (int) (int)) (exn)))))
+(define Stream.Error (exception "Stream.Error" '(((string)))))
+(define Stdpp.Exc_located (exception "Stdpp.Exc_located" '(((tuple (int) (int)) (exn)))))
 
 (define (Stdpp.raise_with_loc location exception)
   (raise (if (eq? (vector-ref exception 0) Stdpp.Exc_located) exception (vector Stdpp.Exc_located location exception))))
@@ -86,9 +86,9 @@
         [(blank? (bytes-ref text from)) (scan text literals (+ from 1))]
         [(end-of #rx#"^[(][*]")
          (let skip ([at (+ from 2)] [depth 1])
-           (define next (and (> depth 0) (regexp-match-positions #rx#"[(][*]|[*][)]" text at)))
+           (define next (and (> depth 0) (regexp-match-positions #rx#"[(][*]|[*][)]|\"(?:[^\"\\]|[\\].)*\"" text at)))
            (cond [(= depth 0) (scan text literals at)]
-                 [next (skip (cdar next) (if (eq? (bytes-ref text (caar next)) 40) (+ depth 1) (- depth 1)))]
+                 [next (skip (cdar next) (+ depth (case (integer->char (bytes-ref text (caar next))) [(#\() 1] [(#\*) -1] [else 0])))]
                  [else (unterminated #"comment")]))]
         [(end-of #rx#"^(?:[A-Za-z][A-Za-z0-9_']*|_[A-Za-z0-9_']+)")
          => (λ (end) (take (cond [(hash-ref literals (subbytes text from end) #f) 'literal]

@@ -64,4 +64,4 @@
 (define (Stdlib.read_line _)
   (flush-output)
   (define line (read-bytes-line))
-  (if (bytes? line) line (raise (vector Stdlib.End_of_file))))
+  (if (bytes? line) line (raise Stdlib.End_of_file)))

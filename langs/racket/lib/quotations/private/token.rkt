@@ -27,7 +27,7 @@
     (unless (zero? next)
       (write-bytes (or (cadr piece) (car piece)) text)
       (more next)))
-  (located (list head (located (get-output-string text) text-line text-column text-position)) line column position))
+  (located (list head (located (regexp-replace* #rx"\r\n" (get-output-string text) "\n") text-line text-column text-position)) line column position))
 
 (define ((quotation-transformer expander) usage)
   (define parts (syntax->list usage))
