@@ -49,7 +49,7 @@ pub fn measure(words: &[OsString], directory: &Path, cache: &Path) -> Result<(Co
     let record = fs::read_to_string(record.path())?;
     let (seconds, bytes) = record.split_once(' ').context("the stopwatch recorded nothing")?;
     let cost = Cost { seconds: seconds.parse()?, megabytes: bytes.parse::<f64>()? / 1e6 };
-    Ok((cost, String::from_utf8(output.stdout)?))
+    Ok((cost, String::from_utf8_lossy(&output.stdout).into_owned()))
 }
 
 /// Runs a program, and writes its seconds and peak bytes to a file.
