@@ -9,11 +9,11 @@ use workbench::editor::TokenRecord;
 use workbench::runtime::{
     Bytes, Cx, Handle, List, Native, Result, Step, Value, primitives, printer,
 };
-use workbench::{Diagnostic, Span};
+use workbench::{Coordinates, Diagnostic, Span};
 
 use crate::record::record;
-use crate::tokens::{Place, Token, Types, with_layout};
-use crate::trees::{Data, Objects, Spans, place_of};
+use crate::tokens::{Token, Tokens, Types, srcloc};
+use crate::trees::{Data, Objects, Spans};
 
 /// A grammar as its module holds it.
 #[derive(Serialize, Deserialize)]
@@ -60,8 +60,8 @@ primitives! {
         if let Some(editor) = TokenRecord::current(cx) {
             record(editor, cx, types, values, source);
         }
-        let tokens = types.decode_all(cx, values);
-        Attempt { cx, source, fail, tokens }.run(&grammar, rule, datum)
+        let tokens = Tokens { types, offered: Vec::new() };
+        Attempt { cx, source, fail, tokens }.run(&grammar, values, rule, datum)
     }
 }
 
@@ -70,22 +70,26 @@ struct Attempt<'v> {
     cx: Cx<'v>,
     source: Value<'v>,
     fail: Value<'v>,
-    tokens: Vec<Token<'v>>,
+    tokens: Tokens<'v>,
 }
 
 impl<'v> Attempt<'v> {
-    fn run(mut self, grammar: &Loaded, rule: usize, datum: bool) -> Result<Step<'v>> {
-        if grammar.indents {
-            match with_layout(self.cx, &self.tokens) {
-                Ok(tokens) => self.tokens = tokens,
-                Err((token, fault)) => {
-                    return Ok(self.fail(Some(token), fault.to_string(), vec![], false));
-                }
-            }
-        }
+    fn run(
+        mut self,
+        grammar: &Loaded,
+        list: Value<'v>,
+        rule: usize,
+        datum: bool,
+    ) -> Result<Step<'v>> {
         let mut parser = grammar.parser.borrow_mut();
-        let kind = |token: &Token| token.name.map_or(TokenKind::UNKNOWN, |name| parser.kind(name));
-        let kinds: Vec<_> = self.tokens.iter().map(kind).collect();
+        let count = list.items().count();
+        let mut kinds = Vec::with_capacity(count);
+        self.tokens.offered.reserve_exact(count);
+        let note =
+            |name: Option<_>| kinds.push(name.map_or(TokenKind::UNKNOWN, |it| parser.kind(it)));
+        if let Err((token, fault)) = self.tokens.take(self.cx, list, grammar.indents, note) {
+            return Ok(self.fail(Some(token), fault.to_string(), vec![], false));
+        }
         let (tree, errors) = parser.parse_recovering(rule, &kinds);
         if errors.is_empty() || TokenRecord::current(self.cx).is_some_and(TokenRecord::is_lenient) {
             self.succeed(&tree, datum)
@@ -95,25 +99,20 @@ impl<'v> Attempt<'v> {
     }
 
     fn succeed(&self, tree: &Tree, datum: bool) -> Result<Step<'v>> {
-        let (cx, tokens) = (self.cx, &self.tokens[..]);
+        let (cx, tokens) = (self.cx, &self.tokens);
         let value = if datum {
             let mut data = Data { cx, tokens, outcome: Ok(()) };
             let value = tree.shape(&mut data);
             data.outcome.map(|()| value)?
         } else {
-            let mut objects = Objects {
-                tokens,
-                spans: Spans::new(cx, self.source),
-                identifiers: Default::default(),
-                outcome: Ok(()),
-            };
+            let mut objects = Objects::new(cx, tokens, self.source);
             let stx = tree.shape(&mut objects);
             objects.outcome.map(|()| cx.value(Stx(stx)))?
         };
         let lints = tree.ambiguities.iter().filter_map(|ambiguity| {
-            let tokens = &tokens[ambiguity.tokens.clone()];
-            let span = self.true_span(place_of(tokens), tokens.first()?.source)?;
-            Some(ambiguity.diagnostic(span, |index| self.text(self.tokens[index])))
+            let first = tokens.at(ambiguity.tokens.clone().next()?);
+            let span = self.true_span(tokens.place_of(&ambiguity.tokens), first.source)?;
+            Some(ambiguity.diagnostic(span, |index| self.text(tokens.at(index))))
         });
         let lints: Vec<_> = lints.collect();
         if lints.is_empty() {
@@ -130,15 +129,15 @@ impl<'v> Attempt<'v> {
     fn reject(&self, kinds: &[TokenKind], errors: &[SyntaxError]) -> Step<'v> {
         let unknown = kinds.iter().position(|&kind| kind == TokenKind::UNKNOWN);
         let culprit = unknown.unwrap_or(errors[0].token);
-        let token_at = |index: usize| self.tokens.get(index).or(self.tokens.last()).copied();
+        let token_at = |index: usize| self.tokens.get(index.min(kinds.len().saturating_sub(1)));
         let describe = |error: &SyntaxError| {
-            error.message(self.tokens.get(error.token).map(|&token| self.text(token)).as_deref())
+            error.message(self.tokens.get(error.token).map(|token| self.text(token)).as_deref())
         };
         let message = match (errors.iter().find(|error| error.token == culprit), token_at(culprit))
         {
             (Some(error), _) if unknown.is_none() => describe(error),
             (error, token) => {
-                let name = token.and_then(|token| token.name);
+                let name = token.and_then(|token| token.name(self.cx));
                 let lack = name.map_or("this is not a token".into(), |name| {
                     format!("the grammar has no token `{name}`")
                 });
@@ -169,21 +168,21 @@ impl<'v> Attempt<'v> {
             (diagnostic.others, diagnostic.is_cut_short) = (others, is_cut_short);
             bridge::if_uncaught(cx, located.clone(), diagnostic);
         }
-        cx.tail_call(self.fail, &[cx.string(&located), place.srcloc(cx, self.source)])
+        cx.tail_call(self.fail, &[cx.string(&located), srcloc(cx, self.source, place)])
     }
 
     /// The span of `place` in a text that the engine has read: the parser's source, or else the
     /// one that the lexer named.
-    fn true_span(&self, place: Place, lexer_source: Value<'v>) -> Option<Span> {
+    fn true_span(&self, place: Coordinates, lexer_source: Value<'v>) -> Option<Span> {
         let spans = [self.source, lexer_source].map(|source| Spans::new(self.cx, source).of(place));
         spans.into_iter().find(|&span| !bridge::sources(self.cx).place(span).is_none())
     }
 
     /// How a message shows a token: by its value if it has one, and else by its type.
     fn text(&self, token: Token<'v>) -> String {
-        match token.name {
-            Some(name) if token.value.is_false() => name.to_string(),
-            _ => printer::text(self.cx, token.value, printer::Mode::Display),
+        match (token.name(self.cx), token.value(self.cx)) {
+            (Some(name), value) if value.is_false() => name.to_string(),
+            (_, value) => printer::text(self.cx, value, printer::Mode::Display),
         }
     }
 }

@@ -3,7 +3,7 @@
 use workbench::editor::TokenRecord;
 use workbench::runtime::{Cx, Value};
 
-use crate::tokens::{Drawn, Types};
+use crate::tokens::{Types, end};
 use crate::trees::Spans;
 
 /// Records each of the list `values`, skipped ones included. `source` is the parser's.
@@ -17,10 +17,13 @@ pub fn record<'v>(
 ) {
     let mut spans = None;
     for value in values.items() {
-        let Drawn::Token(token) = types.decode(cx, value, false) else { break };
-        let is_skipped = matches!(types.decode(cx, value, true), Drawn::Skipped);
+        let token = types.decode(value);
+        let name = token.name(cx);
+        if name == Some(end()) {
+            break;
+        }
         let source = token.source.if_true().unwrap_or(source);
         let span = spans.get_or_insert_with(|| Spans::new(cx, source)).of(token.place);
-        token.name.into_iter().for_each(|kind| record.parsed(span, kind, is_skipped));
+        name.into_iter().for_each(|kind| record.parsed(span, kind, token.is_skipped));
     }
 }

@@ -1,79 +1,87 @@
 //! Builds what a parser returns: syntax, or a plain datum.
 
+use std::ops::Range;
+use std::rc::Rc;
 use std::vec::Drain;
 
 use rustc_hash::FxHashMap;
 use wb_grammar::{Builder, Phrase};
-use workbench::bridge;
 use workbench::runtime::{Cx, Result, Value, View};
-use workbench::{Atom, Location, Property, PropertyValue, Span, Symbol, Syntax, symbol};
+use workbench::{
+    Atom, Coordinates, Origin, Property, PropertyValue, Sources, Span, Symbol, Syntax, bridge,
+    symbol,
+};
 
-use crate::tokens::{Place, Token};
+use crate::tokens::{Tokens, srcloc};
 
 /// Makes spans for places in one source.
 pub struct Spans<'v> {
-    cx: Cx<'v>,
-    source: Location,
+    sources: &'v Sources,
+    origin: Rc<Origin>,
     /// The last place asked for. Nested phrases often share theirs.
-    last: Option<(Place, Span)>,
+    last: (Coordinates, Span),
 }
 
 impl<'v> Spans<'v> {
     pub fn new(cx: Cx<'v>, source: Value<'v>) -> Spans<'v> {
-        let nowhere = bridge::span_of(cx, Place::default().srcloc(cx, source));
-        Spans {
-            cx,
-            source: bridge::sources(cx).location(nowhere.unwrap_or(Span::NONE)),
-            last: None,
+        let (sources, nowhere) = (bridge::sources(cx), Coordinates::default());
+        let span = bridge::span_of(cx, srcloc(cx, source, nowhere)).unwrap_or(Span::NONE);
+        Spans { sources, origin: sources.origin(sources.location(span)), last: (nowhere, span) }
+    }
+
+    #[inline]
+    pub fn of(&mut self, place: Coordinates) -> Span {
+        if self.last.0 != place {
+            self.last = (place, self.sources.claim_in(&self.origin, place));
         }
+        self.last.1
     }
-
-    pub fn of(&mut self, place: Place) -> Span {
-        let known = self.last.filter(|last| last.0 == place).map(|last| last.1);
-        let span = known.unwrap_or_else(|| {
-            let Place { line, column, position, span } = place;
-            bridge::sources(self.cx).claim(Location {
-                line,
-                column,
-                position,
-                span,
-                ..self.source.clone()
-            })
-        });
-        self.last = Some((place, span));
-        span
-    }
-}
-
-/// The place of some consecutive tokens.
-pub fn place_of(tokens: &[Token<'_>]) -> Place {
-    tokens
-        .first()
-        .zip(tokens.last())
-        .map_or_else(Place::default, |(first, last)| first.place.to(last.place))
 }
 
 pub struct Objects<'a, 'v> {
-    pub tokens: &'a [Token<'v>],
-    pub spans: Spans<'v>,
-    /// The identifiers that have no place, which all uses of a name can share.
-    pub identifiers: FxHashMap<Symbol, Syntax>,
+    cx: Cx<'v>,
+    tokens: &'a Tokens<'v>,
+    spans: Spans<'v>,
+    /// The spans of the tokens, for as long as they are true places in a text.
+    exact: Vec<Span>,
+    /// The span of whatever has no place, and the identifiers that all uses of a name can share there.
+    nowhere: (Span, FxHashMap<Symbol, Syntax>),
     /// The first value that could not be made syntax.
     pub outcome: Result<()>,
 }
 
-impl Objects<'_, '_> {
-    fn identifier(&mut self, name: Symbol, place: Place) -> Syntax {
-        let span = self.spans.of(place);
+impl<'a, 'v> Objects<'a, 'v> {
+    pub fn new(cx: Cx<'v>, tokens: &'a Tokens<'v>, source: Value<'v>) -> Objects<'a, 'v> {
+        let spans = Spans::new(cx, source);
+        let places = (0..tokens.offered.len()).map(|index| tokens.at(index).place);
+        let exact = places.map_while(|place| spans.origin.exact(place)).collect();
+        let nowhere = (spans.last.1, FxHashMap::default());
+        Objects { cx, tokens, spans, exact, nowhere, outcome: Ok(()) }
+    }
+
+    #[inline]
+    fn span(&mut self, tokens: Range<usize>) -> Span {
+        match self.exact.get(tokens.clone()) {
+            Some(&[only]) => only,
+            Some(&[first, .., last]) if first.end <= last.end => first.to(last),
+            _ => match self.tokens.place_of(&tokens) {
+                place if place == Coordinates::default() => self.nowhere.0,
+                place => self.spans.of(place),
+            },
+        }
+    }
+
+    fn identifier(&mut self, name: Symbol, span: Span) -> Syntax {
         let fresh = || Syntax::identifier(name).read_at(span);
-        if place != Place::default() {
+        if span != self.nowhere.0 {
             return fresh();
         }
-        self.identifiers.entry(name).or_insert_with(fresh).clone()
+        self.nowhere.1.entry(name).or_insert_with(fresh).clone()
     }
 
     fn name(&mut self, phrase: &Phrase) -> Syntax {
-        self.identifier(phrase.name, place_of(&self.tokens[phrase.tokens.clone()]))
+        let span = self.span(phrase.tokens.clone());
+        self.identifier(phrase.name, span)
     }
 }
 
@@ -88,13 +96,14 @@ impl Builder for Objects<'_, '_> {
     type Output = Syntax;
 
     fn token(&mut self, index: usize) -> Syntax {
-        let Token { value, place, .. } = self.tokens[index];
+        let value = self.tokens.at(index).value(self.cx);
         if let Some(name) = value.as_symbol() {
-            return self.identifier(name.to_syntax(self.spans.cx), place);
+            let span = self.span(index..index + 1);
+            return self.identifier(name.to_syntax(self.cx), span);
         }
         bridge::syntax_of(value).unwrap_or_else(|| {
-            let span = self.spans.of(place);
-            let made = bridge::to_syntax(self.spans.cx, value, None, span);
+            let span = self.span(index..index + 1);
+            let made = bridge::to_syntax(self.cx, value, None, span);
             made.map_err(|error| self.outcome = Err(error))
                 .unwrap_or_else(|()| Syntax::list([]))
                 .read_at(span)
@@ -117,7 +126,7 @@ impl Builder for Objects<'_, '_> {
 
 pub struct Data<'a, 'v> {
     pub cx: Cx<'v>,
-    pub tokens: &'a [Token<'v>],
+    pub tokens: &'a Tokens<'v>,
     /// The first value that could not be made a datum.
     pub outcome: Result<()>,
 }
@@ -126,7 +135,7 @@ impl<'v> Builder for Data<'_, 'v> {
     type Output = Value<'v>;
 
     fn token(&mut self, index: usize) -> Value<'v> {
-        let (cx, value) = (self.cx, self.tokens[index].value);
+        let (cx, value) = (self.cx, self.tokens.at(index).value(self.cx));
         if matches!(
             value.view(),
             View::Symbol(_) | View::String(_) | View::Fixnum(_) | View::Float(_) | View::Bool(_)

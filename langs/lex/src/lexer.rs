@@ -4,7 +4,7 @@
 //! scanner is made once for the module, however often the form is evaluated.
 
 use wb_grammar::{Lexicon, Mode, Scanner, TokenRule};
-use workbench::{Context, Diagnostic, Result, Syntax, syntax, syntax_case};
+use workbench::{Context, Diagnostic, Result, Severity, Syntax, syntax, syntax_case};
 
 use crate::patterns::Patterns;
 use crate::scan::{Needs, Stored};
@@ -47,7 +47,7 @@ pub fn lexer(cx: &mut Context, form: &Syntax, wrapper: Wrapper, ending: Ending) 
         return Err(Diagnostic::in_form(form, "expected at least one action"));
     }
     let (mut patterns, mut lexicon) = (Patterns::default(), Lexicon::new());
-    let mut actions = Vec::new();
+    let (mut triggers, mut actions) = (Vec::new(), Vec::new());
     for clause in clauses.iter() {
         let malformed =
             || Diagnostic::in_form(form, "not a regular expression / action pair").at_part(clause);
@@ -59,6 +59,7 @@ pub fn lexer(cx: &mut Context, form: &Syntax, wrapper: Wrapper, ending: Ending) 
             _ => TokenRule::new("", patterns.translate(cx, &trigger)?),
         });
         actions.push(Action::new(cx, action, wrapper)?);
+        triggers.push(trigger);
     }
     lexicon.abbreviations = patterns.abbreviations;
     lexicon.rules.push(TokenRule::at_end(""));
@@ -67,10 +68,10 @@ pub fn lexer(cx: &mut Context, form: &Syntax, wrapper: Wrapper, ending: Ending) 
         Ending::Bare => Action::new(cx, syntax!("eof"), Wrapper::Nothing)?,
     });
 
-    let scanner =
+    let mut scanner =
         Scanner::new(lexicon).map_err(|error| Diagnostic::in_form(form, error.to_string()))?;
-    if warns && scanner.empty_rule(Mode::default()).is_some() {
-        cx.report(Diagnostic::warning(form, "this lexer can accept the empty string"));
+    if warns {
+        warn(cx, form, &mut scanner, &triggers);
     }
     let needs = actions.iter().map(|action| action.needs).collect();
     let scanner = stored(&Stored { lexicon: scanner.lexicon().clone(), needs });
@@ -96,6 +97,19 @@ pub fn lexer(cx: &mut Context, form: &Syntax, wrapper: Wrapper, ending: Ending) 
         dispatch = dispatch(0, &actions),
     )
     .at(form.span()))
+}
+
+/// Warns of a rule that matches the empty string, and of those that can never match.
+fn warn(cx: &mut Context, form: &Syntax, scanner: &mut Scanner, triggers: &[Syntax]) {
+    let empty = scanner.empty_rule(Mode::default());
+    if empty.is_some() {
+        cx.report(Diagnostic::warning(form, "this lexer can accept the empty string"));
+    }
+    let losers = scanner.unmatchable_rules().into_iter().filter(|&rule| Some(rule) != empty);
+    for trigger in losers.filter_map(|rule| triggers.get(rule)) {
+        let lint = Diagnostic::new(Severity::Lint, trigger, "rule can never match");
+        cx.report(lint.note("whatever it matches, an earlier rule matches too"));
+    }
 }
 
 /// The keywords that stand for a variable of the lexer, each with that variable.

@@ -23,7 +23,7 @@ pub use pattern::embedded::ToSyntax;
 pub use pattern::{Rules, Sequence};
 pub use pretty::{pretty, pretty_excerpt};
 pub use scope::{Scope, ScopeSet, ScopeTable, introduced_scopes, introducing};
-pub use source::{Location, Position, Source, Sources};
+pub use source::{Coordinates, Location, Origin, Position, Source, Sources};
 pub use wb_datum::{
     Atom, Equivalence, Number, Opaque, Part, Shape, SourceId, Span, Symbol, symbol, written,
 };

@@ -16,8 +16,8 @@
           [else (count (cdr pending) (+ total 1))])))
 
 ;; Every character of the input is a token.
-(define (time-parser parse)
+(define (time-parser parse [->datum values])
   (define tokens
     (call-with-input-file "input"
       (λ (in) (for/list ([c (in-input-port-chars in)]) (string->symbol (string c))))))
-  (timed (λ () (parse tokens)) size))
+  (timed (λ () (parse tokens)) (λ (tree) (size (->datum tree)))))

@@ -83,6 +83,12 @@ pub fn run(wb: &Path) -> Result<usize> {
         };
         contests.push(parsing("api", words(&[&api, &start]), 2.0));
         contests.push(parsing("brag", words(&[&wb, &"brag.rkt"]), 1.0));
+        let heap = ["--max-heap", "8G"];
+        contests.push(parsing(
+            "syntax",
+            words(&[&wb, &heap[0], &heap[1], &"brag-syntax.rkt"]),
+            1.0,
+        ));
     }
 
     println!("\n{NAME}: {TOKENS} tokens, against flex, and Racket's lexer and yacc\n");

@@ -15,7 +15,7 @@ use super::table::{Action, Actions, Table};
 use crate::Interner;
 
 /// How many tokens the model reads.
-const DISTANCE: usize = 4;
+pub const DISTANCE: usize = 4;
 
 /// The model, as an automaton that is made on demand. A state is a set of items.
 #[derive(Default)]

@@ -51,6 +51,14 @@ struct Walk {
     rest: NodeId,
 }
 
+/// Which of the stacks that take a token are wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    Every,
+    /// One will do. That spares unwinding a long list to see whether a comma could also end it.
+    Any,
+}
+
 /// The sizes of a graph at some moment, to go back to.
 #[derive(Clone, Copy)]
 pub struct Checkpoint(usize, usize, (usize, usize));
@@ -108,14 +116,16 @@ impl Graph {
         }
     }
 
-    /// Replaces `tops` by the tops of the stacks that take `tokens[0]`. The old ones stay valid.
+    /// Replaces `tops` by the tops of the stacks that take `tokens[0]`, less some that cannot
+    /// take the tokens after it. The old tops stay valid.
     pub fn advance(
         &mut self,
         table: &mut Table,
-        mut foresight: Option<&mut Foresight>,
+        foresight: &mut Foresight,
         stack: &Stack,
         tops: &mut Vec<VertexId>,
         tokens: &[TokenKind],
+        effort: Effort,
     ) {
         let Some(&first) = tops.first() else { return };
         let level = &mut self.level;
@@ -129,12 +139,15 @@ impl Graph {
         loop {
             if let Some(top) = tops.pop() {
                 let state = self.vertices[top as usize].state;
-                let actions = match (table.action(state, tokens[0]), &mut foresight) {
-                    (Action::Conflict(id), Some(foresight)) => foresight.viable(table, id, tokens),
-                    (Action::Conflict(id), None) => table.conflicts[id as usize].clone(),
-                    (only, _) => Actions::from_slice(&[only]),
+                let actions = match table.action(state, tokens[0]) {
+                    Action::Conflict(id) => foresight.viable(table, id, tokens),
+                    only => Actions::from_slice(&[only]),
                 };
                 actions.into_iter().for_each(|action| self.act(table, top, action));
+                if effort == Effort::Any && !self.level.shifts.is_empty() {
+                    tops.clear();
+                    self.level.pending.clear();
+                }
             } else if let Some(walk) = self.level.pending.pop() {
                 if walk.item == table.bnf.production(walk.item).first {
                     tops.extend(self.reduce(table, walk));

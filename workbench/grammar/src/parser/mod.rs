@@ -155,7 +155,7 @@ impl Parser {
 
     fn recovery<'a>(&'a mut self, start: usize, tokens: &'a [TokenKind]) -> Recovery<'a> {
         let start = self.table.start(start);
-        Recovery::new(&mut self.table, start, tokens)
+        Recovery::new(&mut self.table, &mut self.foresight, start, tokens)
     }
 
     /// A root in which every token was skipped.

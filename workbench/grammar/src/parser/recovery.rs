@@ -6,11 +6,12 @@
 //! so that one mistake is reported once. The grammar needs no error rules.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Graph, VertexId};
+use super::foresight::{DISTANCE, Foresight};
+use super::graph::{Effort, Graph, VertexId};
 use super::stack::Stack;
 use super::table::{State, Table};
 use super::{Problem, SyntaxError, TokenKind};
@@ -37,6 +38,7 @@ pub enum Edit {
 /// Parses without choosing a tree, and can go back.
 pub struct Recovery<'a> {
     table: &'a mut Table,
+    foresight: &'a mut Foresight,
     stack: Stack,
     graph: Graph,
     tops: Vec<VertexId>,
@@ -48,33 +50,54 @@ pub struct Recovery<'a> {
 
 impl<'a> Recovery<'a> {
     /// The last of `tokens` is [`TokenKind::END`].
-    pub fn new(table: &'a mut Table, start: State, tokens: &'a [TokenKind]) -> Recovery<'a> {
+    pub fn new(
+        table: &'a mut Table,
+        foresight: &'a mut Foresight,
+        start: State,
+        tokens: &'a [TokenKind],
+    ) -> Recovery<'a> {
         let (stack, mut graph) = (Stack::new(start), Graph::default());
         let tops = vec![graph.reset(&stack)];
-        Recovery { table, stack, graph, tops, tokens, at: 0, edits: Vec::new() }
+        Recovery { table, foresight, stack, graph, tops, tokens, at: 0, edits: Vec::new() }
     }
 
     /// Parses up to the next error.
     pub fn next_error(&mut self) -> Option<SyntaxError> {
-        while let Some(&token) = self.tokens.get(self.at) {
-            if self.graph.is_overwhelmed() {
+        // Looking ahead drops the stacks that an error will soon end, so the last few tokens
+        // before it must be taken again.
+        let mut recent = VecDeque::with_capacity(DISTANCE);
+        let tokens = self.tokens;
+        loop {
+            if self.at == tokens.len() {
+                return None;
+            } else if self.graph.is_overwhelmed() {
                 return Some(SyntaxError { token: self.at, problem: Problem::TooAmbiguous });
+            } else if recent.len() == DISTANCE {
+                recent.pop_front();
             }
-            if !self.take(token) {
-                let kinds = (0..self.table.bnf.kinds()).map(TokenKind::from_index);
-                let fitting: Vec<_> =
-                    kinds.filter(|&kind| self.trial(&[kind], &[]).is_some()).collect();
-                let expected = fitting.iter().filter_map(|&kind| self.table.bnf.token_name(kind));
-                let (expected, end) = (expected.collect(), fitting.contains(&TokenKind::END));
-                return Some(SyntaxError {
-                    token: self.at,
-                    problem: Problem::Expected(expected, end),
-                });
+            recent.push_back((self.graph.checkpoint(), self.tops.clone()));
+            if !self.take_all(&tokens[self.at..], 1) {
+                break;
             }
-            self.edits.push(Edit::Keep(token));
+            self.edits.push(Edit::Keep(tokens[self.at]));
             self.at += 1;
         }
-        None
+        self.at -= recent.len() - 1;
+        self.edits.truncate(self.edits.len() - (recent.len() - 1));
+        let (checkpoint, tops) = recent.pop_front()?;
+        self.graph.roll_back(checkpoint);
+        self.tops = tops;
+        let rest = &tokens[self.at..];
+        let sound = &rest[..self.longest_fit(&[], rest, 0)];
+        self.take_all(sound, sound.len());
+        self.edits.extend(sound.iter().copied().map(Edit::Keep));
+        self.at += sound.len();
+
+        let kinds = (0..self.table.bnf.kinds()).map(TokenKind::from_index);
+        let fitting: Vec<_> = kinds.filter(|&kind| self.fits(&[], &[kind])).collect();
+        let expected = fitting.iter().filter_map(|&kind| self.table.bnf.token_name(kind));
+        let problem = Problem::Expected(expected.collect(), fitting.contains(&TokenKind::END));
+        Some(SyntaxError { token: self.at, problem })
     }
 
     /// Every error, and the edits that mend them all, if any were found.
@@ -105,11 +128,11 @@ impl<'a> Recovery<'a> {
         };
         self.at += skipped;
         self.edits.extend(std::iter::repeat_n(Edit::Skip, skipped));
-        for token in inserted {
-            self.take(token).then(|| self.edits.push(Edit::Insert(token)))?;
-        }
+        self.edits.extend(inserted.iter().copied().map(Edit::Insert));
         // Precedence can forbid a completion that the productions allow.
-        self.trial(&[self.tokens[self.at]], &[]).map(drop)
+        let ahead = [&inserted[..], &[self.tokens[self.at]]].concat();
+        (self.take_all(&ahead, inserted.len()) && self.fits(&[], &ahead[inserted.len()..]))
+            .then_some(())
     }
 
     /// How many tokens to skip and which to insert, when one of each is enough.
@@ -133,10 +156,7 @@ impl<'a> Recovery<'a> {
         (0..self.tokens.len() - 1 - self.at).find_map(|skipped| {
             let next = self.tokens[self.at + skipped];
             let lengths = fits.entry(next).or_insert_with(|| {
-                lengths
-                    .clone()
-                    .filter(|&n| self.trial(&completion[..n], &[next]) == Some(1))
-                    .collect()
+                lengths.clone().filter(|&n| self.fits(&completion[..n], &[next])).collect()
             });
             let convinces =
                 |&&n: &&usize| self.reach(skipped, &completion[..n], CONVINCING).is_some();
@@ -147,28 +167,34 @@ impl<'a> Recovery<'a> {
     /// How far a repair gets, over at most `limit` tokens, if that is far enough to convince.
     fn reach(&mut self, skipped: usize, inserted: &[TokenKind], limit: usize) -> Option<usize> {
         let rest = &self.tokens[self.at + skipped..];
-        let taken = self.trial(inserted, &rest[..rest.len().min(limit)])?;
-        (taken >= rest.len().clamp(1, CONVINCING)).then_some(skipped + taken)
+        let (rest, least) = (&rest[..rest.len().min(limit)], rest.len().min(CONVINCING));
+        (least > 0 && self.fits(inserted, &rest[..least]))
+            .then(|| skipped + self.longest_fit(inserted, rest, least))
     }
 
-    /// How many of `rest` parse after `inserted`, if those do. Nothing changes.
-    fn trial(&mut self, inserted: &[TokenKind], rest: &[TokenKind]) -> Option<usize> {
+    /// How many of `rest` parse after `inserted`, given that the first `least` do.
+    fn longest_fit(&mut self, inserted: &[TokenKind], rest: &[TokenKind], least: usize) -> usize {
+        (least..rest.len()).find(|&at| !self.fits(inserted, &rest[..=at])).unwrap_or(rest.len())
+    }
+
+    /// Whether `inserted` and then `rest`, which is not empty, parse. Nothing changes.
+    fn fits(&mut self, inserted: &[TokenKind], rest: &[TokenKind]) -> bool {
         let (checkpoint, tops) = (self.graph.checkpoint(), self.tops.clone());
-        let taken = inserted.iter().chain(rest).take_while(|&&token| self.take(token)).count();
+        let (tokens, last) = ([inserted, rest].concat(), inserted.len() + rest.len() - 1);
+        let fits = self.take_all(&tokens, last) && self.take(&tokens[last..], Effort::Any);
         self.graph.roll_back(checkpoint);
         self.tops = tops;
-        taken.checked_sub(inserted.len())
+        fits
     }
 
-    /// Takes `token` if it fits.
-    fn take(&mut self, token: TokenKind) -> bool {
-        let mut tops = self.tops.clone();
-        self.graph.advance(self.table, None, &self.stack, &mut tops, &[token]);
-        let fits = !tops.is_empty();
-        if fits {
-            self.tops = tops;
-        }
-        fits
+    /// Takes the first `count` of `tokens`. It may fail because of the later ones.
+    fn take_all(&mut self, tokens: &[TokenKind], count: usize) -> bool {
+        (0..count).all(|at| self.take(&tokens[at..], Effort::Every))
+    }
+
+    fn take(&mut self, tokens: &[TokenKind], effort: Effort) -> bool {
+        self.graph.advance(self.table, self.foresight, &self.stack, &mut self.tops, tokens, effort);
+        !self.tops.is_empty()
     }
 
     /// The fewest tokens that finish one of the stacks, not counting the end of the input.

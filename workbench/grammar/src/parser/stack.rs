@@ -6,7 +6,7 @@
 use super::TokenKind;
 use super::ambiguity::Ambiguity;
 use super::foresight::Foresight;
-use super::graph::Graph;
+use super::graph::{Effort, Graph};
 use super::table::{Action, State, Table};
 
 /// One step of a bottom-up parse: the number of a production, or [`SHIFT`].
@@ -53,6 +53,8 @@ impl Stack {
         foresight: &mut Foresight,
         tokens: &[TokenKind],
     ) -> Result<(), Failure> {
+        // Room that is never touched costs nothing, and growing would copy.
+        self.moves.reserve(4 * tokens.len());
         let alone = !table.analysis.can_spin;
         let mut graph = Graph::default();
         let mut taken = 0;
@@ -65,7 +67,7 @@ impl Stack {
             }
             let mut tops = vec![graph.reset(self)];
             loop {
-                graph.advance(table, Some(foresight), self, &mut tops, &tokens[taken..]);
+                graph.advance(table, foresight, self, &mut tops, &tokens[taken..], Effort::Every);
                 if tops.is_empty() {
                     return Err(Failure::Rejected);
                 } else if graph.is_overwhelmed() {

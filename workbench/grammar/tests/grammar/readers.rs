@@ -210,4 +210,10 @@ fn long_and_deep_inputs_are_read() {
     }
     let parse = arithmetic().read(&Source::new("test", "(".repeat(COUNT)));
     assert_eq!(parse.diagnostics.len(), 1);
+
+    let trailing = Grammar::new().rule("all", ("list", Term::from(",").optional()));
+    let text = format!("{list} x, x, x, x,, x, x, x {}", ", ( ".repeat(COUNT));
+    let parse = reader(trailing.rule("list", ("NAME", more()))).read(&Source::new("test", text));
+    let culprits = parse.diagnostics.iter().map(|it| it.primary.span.start as usize - list.len());
+    assert_eq!(culprits.take(3).collect::<Vec<_>>(), [1, 12, 24]);
 }

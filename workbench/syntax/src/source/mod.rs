@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 pub use position::Position;
 use position::PositionIndex;
-pub use sources::{Location, Sources};
+pub use sources::{Coordinates, Location, Origin, Sources};
 use wb_datum::{SourceId, Span};
 
 /// A text to read, cheap to clone.

@@ -1,0 +1,4 @@
+#lang racket/base
+(require "grammar.rkt" "timing.rkt")
+
+(time-parser parse syntax->datum)
