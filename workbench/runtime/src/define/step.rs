@@ -50,7 +50,7 @@ impl<'v> From<Value<'v>> for Step<'v> {
 }
 
 impl<'v> Cx<'v> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_values(self, parts: &[&[Value<'v>]]) {
         let mut values = self.core.values.borrow_mut();
         values.clear();
@@ -61,11 +61,24 @@ impl<'v> Cx<'v> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn request(self, request: Request, operands: &[&[Value<'v>]]) -> Step<'v> {
         self.set_values(operands);
         self.core.request.set(request);
         Step::REQUEST
+    }
+
+    /// As [`Cx::request`], with the items of a list for the last operands.
+    #[inline]
+    pub(crate) fn request_spreading(
+        self,
+        request: Request,
+        operands: &[&[Value<'v>]],
+        list: Value<'v>,
+    ) -> Step<'v> {
+        let step = self.request(request, operands);
+        self.core.values.borrow_mut().extend(list.items().map(Value::word));
+        step
     }
 
     /// Goes on as `function`. Whatever changes the continuation for code outside this crate
@@ -75,6 +88,7 @@ impl<'v> Cx<'v> {
     }
 
     /// Returns any number of values.
+    #[inline]
     pub fn values(self, values: &[Value<'v>]) -> Step<'v> {
         match values {
             [value] => Step(*value),
@@ -83,6 +97,7 @@ impl<'v> Cx<'v> {
     }
 
     /// Calls `procedure` in place of the running primitive.
+    #[inline]
     pub fn tail_call(self, procedure: impl Into<Value<'v>>, args: &[Value<'v>]) -> Step<'v> {
         self.request(Request::TailCall, &[&[procedure.into()], args])
     }
@@ -90,6 +105,7 @@ impl<'v> Cx<'v> {
     /// Calls `procedure`, and then `resume` with `state` and the result.
     ///
     /// A continuation may resume any number of times, each with the same `state`.
+    #[inline]
     pub fn call_then(
         self,
         procedure: impl Into<Value<'v>>,
@@ -101,6 +117,7 @@ impl<'v> Cx<'v> {
     }
 
     /// As [`Cx::call_then`], for a call that may give any number of results.
+    #[inline]
     pub fn call_for_values_then(
         self,
         procedure: impl Into<Value<'v>>,

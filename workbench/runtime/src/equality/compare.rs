@@ -9,8 +9,7 @@ use smallvec::SmallVec;
 use super::{Equivalence, Methods, looks_into, sees_fields};
 use crate::table::{Retention, Table};
 use crate::{
-    Arity, Array, Callable, Cx, Element, Instance, Native, Object, Result, Slots, Step, Value,
-    View, primitives,
+    Arity, Callable, Cx, Instance, Native, Object, Result, Slots, Step, Value, View, primitives,
 };
 
 /// What a comparison finds without calling a procedure.
@@ -21,7 +20,7 @@ pub(crate) enum Verdict<'v> {
     SameIf(Value<'v>),
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn compare<'v>(
     cx: Cx<'v>,
     equivalence: Equivalence,
@@ -31,8 +30,36 @@ pub(crate) fn compare<'v>(
     match equivalence {
         _ if a == b => Verdict::Same,
         _ if !a.is_pointer() || !b.is_pointer() => Verdict::Different,
-        Equivalence::Eqv if a.is_eqv(b) => Verdict::Same,
-        Equivalence::Eq | Equivalence::Eqv => Verdict::Different,
+        Equivalence::Eq => Verdict::Different,
+        _ => compare_objects(cx, equivalence, a, b),
+    }
+}
+
+/// Settles the usual keys, such as strings and flat lists, before it sets up a whole comparison.
+fn compare_objects<'v>(
+    cx: Cx<'v>,
+    equivalence: Equivalence,
+    mut a: Value<'v>,
+    mut b: Value<'v>,
+) -> Verdict<'v> {
+    const FLAT: usize = 16;
+    let verdict = |is_same| if is_same { Verdict::Same } else { Verdict::Different };
+    if equivalence == Equivalence::Eqv {
+        return verdict(a.is_eqv(b));
+    }
+    for _ in 0..FLAT {
+        let (Some(x), Some(y)) = (a.as_pair(), b.as_pair()) else { break };
+        if x.car() != y.car() {
+            if !x.car().is_pointer() {
+                return Verdict::Different;
+            }
+            break;
+        }
+        (a, b) = (x.cdr(), y.cdr());
+    }
+    match (a.as_string(), b.as_string()) {
+        (Some(a), Some(b)) if equivalence == Equivalence::Equal => verdict(a.has_elements_of(b)),
+        _ if a == b || !a.is_pointer() || !b.is_pointer() => verdict(a == b),
         _ => Comparison::new(cx, equivalence, None).run(a, b),
     }
 }
@@ -83,7 +110,7 @@ fn call_each<'v>(cx: Cx<'v>, calls: Value<'v>) -> Step<'v> {
 }
 
 /// The steps that pass unrecorded, and the fruitless recorded steps that earn them again.
-const FAST_STEPS: i32 = 1000;
+const FAST_STEPS: i32 = 4000;
 const RECORDED_STEPS: i32 = 40;
 
 struct Comparison<'v> {
@@ -105,13 +132,22 @@ impl<'v> Comparison<'v> {
         Comparison { cx, equivalence, work, calls, recur, fuel: FAST_STEPS, parents }
     }
 
-    fn run(mut self, a: Value<'v>, b: Value<'v>) -> Verdict<'v> {
-        let mut next = Some((a, b));
-        while let Some((a, b)) = next {
-            if a != b && !self.is_assumed(a, b) && !self.open(a, b) {
-                return Verdict::Different;
+    fn run(mut self, mut a: Value<'v>, mut b: Value<'v>) -> Verdict<'v> {
+        loop {
+            if a != b && !self.is_assumed(a, b) {
+                if let (Some(x), Some(y)) = (a.as_pair(), b.as_pair()) {
+                    (a, b) = (x.cdr(), y.cdr());
+                    if x.car() != y.car() {
+                        self.work.push((a, b));
+                        (a, b) = (x.car(), y.car());
+                    }
+                    continue;
+                } else if !self.open(a, b) {
+                    return Verdict::Different;
+                }
             }
-            next = self.work.pop();
+            let Some(next) = self.work.pop() else { break };
+            (a, b) = next;
         }
         if self.calls.is_empty() {
             Verdict::Same
@@ -120,12 +156,14 @@ impl<'v> Comparison<'v> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_assumed(&mut self, a: Value<'v>, b: Value<'v>) -> bool {
         self.fuel -= 1;
-        if self.fuel > 0 {
-            return false;
-        }
+        self.fuel <= 0 && self.record(a, b)
+    }
+
+    /// Takes two objects to be equal from now on, and says whether they were so already.
+    fn record(&mut self, a: Value<'v>, b: Value<'v>) -> bool {
         let (a, b) = (self.representative(a), self.representative(b));
         if a == b {
             self.fuel = 0;
@@ -157,9 +195,9 @@ impl<'v> Comparison<'v> {
         }
         let opens = looks_into(self.equivalence, a) && looks_into(self.equivalence, b);
         match (a.view(), b.view()) {
-            (View::String(a), View::String(b)) => opens && same_elements(a, b),
-            (View::Bytes(a), View::Bytes(b)) => opens && same_elements(a, b),
-            (View::FxVector(a), View::FxVector(b)) => opens && same_elements(a, b),
+            (View::String(a), View::String(b)) => opens && a.has_elements_of(b),
+            (View::Bytes(a), View::Bytes(b)) => opens && a.has_elements_of(b),
+            (View::FxVector(a), View::FxVector(b)) => opens && a.has_elements_of(b),
             (View::FlVector(a), View::FlVector(b)) => {
                 opens && a.iter().map(f64::to_bits).eq(b.iter().map(f64::to_bits))
             }
@@ -180,7 +218,11 @@ impl<'v> Comparison<'v> {
 
     fn zip(&mut self, a: Slots<'v>, b: Slots<'v>) -> bool {
         if a.len() == b.len() {
-            self.work.extend(a.iter().zip(b.iter()).rev());
+            // Comparing one layer shows its caller every part, identical or not.
+            let keeps_all = self.recur.is_some();
+            for parts in a.iter().zip(b.iter()).rev().filter(|(a, b)| keeps_all || a != b) {
+                self.work.push(parts);
+            }
         }
         a.len() == b.len()
     }
@@ -223,10 +265,6 @@ impl<'v> Comparison<'v> {
                 true
             })
     }
-}
-
-fn same_elements<T: Element + PartialEq>(a: Array<'_, T>, b: Array<'_, T>) -> bool {
-    a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a == b)
 }
 
 /// Goes on with a comparison from inside a structure's own equality. Its slot is `#f`, or a

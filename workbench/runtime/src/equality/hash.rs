@@ -15,7 +15,7 @@ use wb_datum::Number;
 
 use super::{Equivalence, Methods, looks_into, sees_fields};
 use crate::table::{Retention, Table};
-use crate::{Arity, Callable, Cx, Error, Native, Object, Result, Slots, Step, Value, View};
+use crate::{Arity, Callable, Cx, Error, Native, Object, Result, Slots, Step, Str, Value, View};
 
 /// The bits of a fixnum, in which codes are mixed.
 const WIDTH: u64 = (1 << 61) - 1;
@@ -41,7 +41,7 @@ pub(crate) fn spelling_hash(text: &str) -> u64 {
 }
 
 /// The code of `value` as far as it needs no call, and whether that is all of it.
-#[inline]
+#[inline(always)]
 pub(crate) fn plain_hash<'v>(
     cx: Cx<'v>,
     equivalence: Equivalence,
@@ -49,6 +49,13 @@ pub(crate) fn plain_hash<'v>(
 ) -> (u64, bool) {
     if !value.is_pointer() {
         return (identity(cx, value) & CODE, true);
+    }
+    object_hash(cx, equivalence, value)
+}
+
+fn object_hash<'v>(cx: Cx<'v>, equivalence: Equivalence, value: Value<'v>) -> (u64, bool) {
+    if let Some(text) = value.as_string().filter(|_| equivalence == Equivalence::Equal) {
+        return (string_hash(text) & CODE, true);
     }
     let mut walk = Walk::new(cx, equivalence);
     (walk.top(value), walk.structures.is_empty())
@@ -100,7 +107,7 @@ fn ask_each<'v>(cx: Cx<'v>, code: u64, structures: Value<'v>, recur: Value<'v>) 
 }
 
 /// The code that agrees with `eq?`.
-#[inline]
+#[inline(always)]
 fn identity<'v>(cx: Cx<'v>, value: Value<'v>) -> u64 {
     if let Some(n) = value.as_fixnum() {
         return n as u64 & CODE;
@@ -108,13 +115,18 @@ fn identity<'v>(cx: Cx<'v>, value: Value<'v>) -> u64 {
     if let Some(symbol) = value.as_symbol() {
         return symbol.table_code();
     }
-    match value.view() {
-        View::Char(c) => c.into(),
-        View::Bool(true) => 181_272_864,
-        View::Bool(false) => 212_853_025,
-        View::Null => 212_586_786,
+    match (value.as_char(), value.as_bool()) {
+        (Some(c), _) => c.into(),
+        (_, Some(true)) => 181_272_864,
+        (_, Some(false)) => 212_853_025,
+        _ if value.is_null() => 212_586_786,
         _ => cx.identity_hash(value) & CODE,
     }
+}
+
+#[inline]
+fn string_hash(text: Str<'_>) -> u64 {
+    text.iter().map(u64::from).fold(523_658_599, stir)
 }
 
 fn float_hash(x: f64) -> u64 {
@@ -144,12 +156,16 @@ impl<'v> Walk<'v> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn part(&mut self, value: Value<'v>, depth: u32) -> u64 {
         if !value.is_pointer() {
             return identity(self.cx, value);
         }
-        if depth == 0 { 0 } else { self.object(value, depth - 1) }
+        match value.as_pair() {
+            _ if depth == 0 => 0,
+            Some(_) => self.chain(value, depth - 1),
+            None => self.object(value, depth - 1),
+        }
     }
 
     fn spend(&mut self) -> bool {
@@ -160,12 +176,11 @@ impl<'v> Walk<'v> {
     fn object(&mut self, value: Value<'v>, depth: u32) -> u64 {
         let opens = looks_into(self.equivalence, value);
         match value.view() {
-            View::Pair(_) => self.chain(value, depth),
             View::Float(x) => float_hash(x),
             View::Big(Number::Int(n)) => *n as u64,
             View::Big(Number::Big(n)) => FxBuildHasher.hash_one(n),
             View::Big(Number::Ratio(ratio)) => FxBuildHasher.hash_one(ratio),
-            View::String(text) if opens => text.iter().map(u64::from).fold(523_658_599, stir),
+            View::String(text) if opens => string_hash(text),
             View::Bytes(bytes) if opens => bytes.iter().map(u64::from).fold(440_697_712, stir),
             View::FlVector(floats) if opens => floats.iter().map(float_hash).fold(0, stir),
             View::FxVector(numbers) if opens => numbers.iter().map(|n| n as u64).fold(0, stir),

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::collect::Collector;
+use super::major::Survey;
 use crate::code::Loaded;
 use crate::context::Core;
 use crate::value::Word;
@@ -24,7 +24,7 @@ pub(super) struct Abandoned {
 
 impl Abandoned {
     /// # Safety
-    /// No object may have moved yet in this collection.
+    /// The nursery must be empty, and no old object may have moved yet in this collection.
     pub unsafe fn find(core: &Core) -> Abandoned {
         let mut variables = FxHashMap::default();
         core.globals.for_each(|global| {
@@ -39,8 +39,8 @@ impl Abandoned {
             Link::Slot(slot) if variables.contains_key(slot) => Some(*slot),
             _ => None,
         };
-        let (young, old) = (core.heap.young_natives.borrow(), core.heap.old_natives.borrow());
-        let units = young.iter().chain(old.iter()).filter_map(|&object| {
+        let natives = core.heap.old_natives.borrow();
+        let units = natives.iter().filter_map(|&object| {
             // SAFETY: a listed object has not been dropped, and is still in place.
             let unit = unsafe { Value::from_word(object) }.downcast::<Loaded>()?;
             let slots: Vec<_> = unit.links.iter().filter_map(among_them).collect();
@@ -53,23 +53,26 @@ impl Abandoned {
         self.variables.contains_key(&slot)
     }
 
-    /// Traces the variables that live code is linked to, and undefines the rest.
+    /// Marks the variables that live code is linked to, and undefines the rest.
     ///
     /// # Safety
-    /// `collector` must have scanned all that its other roots reach, and none of these variables.
-    pub unsafe fn settle<const MAJOR: bool>(mut self, collector: &mut Collector<'_, MAJOR>) {
+    /// `survey` must have marked all that its other roots reach, and none of these variables.
+    pub unsafe fn settle(mut self, survey: &mut Survey) {
         // SAFETY: the units and the variables hold values from before the collection, and a
         // variable leaves the table as it is visited. A global never moves.
         unsafe {
             loop {
-                let is_alive = |unit: &mut (Word, _)| collector.survivor(unit.0).is_some();
+                let is_alive = |unit: &mut (Word, _)| survey.is_alive(unit.0);
                 let reached: Vec<_> = self.units.extract_if(.., is_alive).collect();
                 if reached.is_empty() {
                     break;
                 }
                 let slots = reached.iter().flat_map(|unit| &unit.1);
-                slots.filter_map(|it| self.variables.remove(it)).for_each(|it| collector.visit(it));
-                collector.scan();
+                let mut pending = Vec::new();
+                for variable in slots.filter_map(|slot| self.variables.remove(slot)) {
+                    survey.reach(*variable, &mut pending);
+                }
+                survey.mark_all(pending);
             }
             self.variables.values().for_each(|&variable| *variable = marker::UNDEFINED);
         }

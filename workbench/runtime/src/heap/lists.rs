@@ -1,8 +1,9 @@
-//! Remembers which pairs start proper lists, so that `list?` takes constant time on the whole.
+//! Remembers which pairs start proper lists, so that `list?` seldom walks far.
 //!
 //! A pair has no room for a flag. So one pair in sixteen, chosen by its address, is a
-//! *checkpoint*: a walk that succeeds records those that it passed, and a later walk stops at the
-//! first that is recorded. A loop that asks about each tail of any number of lists stays linear.
+//! *checkpoint*: a walk that succeeds records the first, second, fourth and so on that it passed,
+//! and a later walk stops at one that is recorded. A loop that asks about each tail of any number
+//! of lists stays close to linear.
 
 use std::cell::{Cell, RefCell};
 
@@ -65,13 +66,14 @@ impl<'v> Cx<'v> {
         let heap = &self.core.heap;
         let KnownLists { young, old, .. } = &heap.known_lists;
         let record = |pair| if heap.in_nursery(pair) { young } else { old };
-        let mut passed = SmallVec::<[Word; 16]>::new();
+        let (mut passed, mut count) = (SmallVec::<[Word; 16]>::new(), 0_usize);
         let walk = start.search(|pair| {
             let pair = pair.value().word();
             if !is_checkpoint(pair) {
                 return false;
             }
-            passed.push(pair);
+            count += 1;
+            passed.extend(count.is_power_of_two().then_some(pair));
             record(pair).borrow().contains(&pair)
         });
         if matches!(walk, Walk::Improper) {

@@ -7,6 +7,7 @@
 
 use std::rc::Rc;
 
+use super::abandoned::Abandoned;
 use super::collect::{Anatomy, POISON, move_object, slots, visit_machine};
 use super::space::{Region, Space};
 use crate::context::Core;
@@ -23,19 +24,26 @@ const WORD: usize = size_of::<Word>();
 pub(super) unsafe fn compact(core: &Core, old: &mut Space, top: Frame, poisons: bool) -> usize {
     let heap = &core.heap;
     heap.roots.old.borrow_mut().retain(|root| Rc::strong_count(root) > 1);
-    let visit_roots = |visit: &mut dyn FnMut(*mut Word)| {
-        core.globals.for_each(|global| visit(global.word.as_ptr()));
+    let visit_roots = |except: &Abandoned, visit: &mut dyn FnMut(*mut Word)| {
+        core.globals.for_each(|global| {
+            if !except.includes(global.slot) {
+                visit(global.word.as_ptr());
+            }
+        });
         heap.roots.old.borrow().iter().for_each(|root| visit(root.word.as_ptr()));
         visit_machine(core, core.stack.bottom()..top, visit);
     };
     let mut survey = Survey { maps: old.regions.iter().map(Map::new).collect(), unmoved: 0..0 };
     let (mut pending, mut owned) = (Vec::new(), 0);
+    // SAFETY: no old object has moved.
+    let abandoned = unsafe { Abandoned::find(core) };
     let mut natives = heap.old_natives.borrow_mut();
     // SAFETY: the roots are complete, by the caller's promise, and each holds a value. Nothing
     // has moved yet, and each native is listed once.
     unsafe {
-        visit_roots(&mut |slot| survey.reach(*slot, &mut pending));
+        visit_roots(&abandoned, &mut |slot| survey.reach(*slot, &mut pending));
         survey.mark_all(pending);
+        abandoned.settle(&mut survey);
         natives.retain(|&object| {
             let is_alive = survey.is_alive(object);
             match is_alive {
@@ -53,7 +61,7 @@ pub(super) unsafe fn compact(core: &Core, old: &mut Space, top: Frame, poisons: 
     // SAFETY: each value is updated once, and the survey does not look at the small objects.
     // There is room at `start` for all that are alive, and none moves up within its region.
     unsafe {
-        visit_roots(&mut |slot| *slot = survey.forward(*slot));
+        visit_roots(&Abandoned::default(), &mut |slot| *slot = survey.forward(*slot));
         natives.iter_mut().for_each(|object| *object = survey.forward(*object));
         let pairs = &mut heap.identities.borrow_mut().old_pairs;
         let kept = pairs.iter().filter(|&(&pair, _)| survey.is_alive(pair));
@@ -74,7 +82,7 @@ pub(super) unsafe fn compact(core: &Core, old: &mut Space, top: Frame, poisons: 
 }
 
 /// What is alive, and where it goes.
-struct Survey {
+pub(super) struct Survey {
     maps: Vec<Map>,
     /// The addresses before the first dead object, whose objects stay where they are.
     unmoved: std::ops::Range<usize>,
@@ -148,7 +156,7 @@ impl Survey {
 
     /// Marks the first word of a value's object, and lists it if that is news.
     #[inline(always)]
-    unsafe fn reach(&mut self, word: Word, pending: &mut Vec<*mut Word>) {
+    pub unsafe fn reach(&mut self, word: Word, pending: &mut Vec<*mut Word>) {
         // SAFETY: the caller gives a value, and any object outside the regions has a header.
         if is_pointer(word) && unsafe { !self.is_alive(word) } {
             match self.find_mut(word) {
@@ -161,7 +169,7 @@ impl Survey {
     }
 
     /// Marks the `pending` objects and all that they lead to.
-    unsafe fn mark_all(&mut self, mut pending: Vec<*mut Word>) {
+    pub unsafe fn mark_all(&mut self, mut pending: Vec<*mut Word>) {
         // Each object waits here for a few turns, while the processor fetches it.
         let mut waiting = std::collections::VecDeque::with_capacity(8);
         loop {
@@ -187,7 +195,7 @@ impl Survey {
 
     /// Whether the object of `pointer` is marked. A large one must not have been swept.
     #[inline(always)]
-    unsafe fn is_alive(&self, pointer: Word) -> bool {
+    pub unsafe fn is_alive(&self, pointer: Word) -> bool {
         match self.find(pointer) {
             Some((map, index)) => map.has(index),
             // SAFETY: any object outside the regions is large, and has a header.

@@ -8,6 +8,8 @@ mod abandoned;
 mod collect;
 mod identity;
 mod lists;
+mod major;
+mod minor;
 mod root;
 mod space;
 

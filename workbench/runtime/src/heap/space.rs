@@ -1,12 +1,14 @@
-//! The old generation's memory: chunks of small objects, and large objects on their own.
+//! The old generation's memory: regions of small objects, and large objects on their own.
 
 use std::alloc::{self, Layout};
+use std::ops::Range;
 use std::ptr::NonNull;
 
 use crate::value::Word;
 use crate::value::layout::Header;
 
-const CHUNK_WORDS: usize = 128 << 10;
+/// The least address space that a region asks for. Only what is used is ever touched.
+const REGION_WORDS: usize = 32 << 20;
 
 /// Words from the system allocator, which does not touch the pages of a big block.
 pub(crate) struct Block {
@@ -17,9 +19,13 @@ pub(crate) struct Block {
 impl Block {
     /// Uninitialised words.
     pub fn new(words: usize) -> Block {
+        Block::uninitialised(words)
+            .unwrap_or_else(|| alloc::handle_alloc_error(Block::layout(words)))
+    }
+
+    fn uninitialised(words: usize) -> Option<Block> {
         // SAFETY: the layout is never empty.
-        let start = unsafe { alloc::alloc(Block::layout(words)) };
-        Block::own(start, words).unwrap_or_else(|| alloc::handle_alloc_error(Block::layout(words)))
+        Block::own(unsafe { alloc::alloc(Block::layout(words)) }, words)
     }
 
     /// Zeros, unless the system refuses.
@@ -54,60 +60,82 @@ impl Drop for Block {
     }
 }
 
-/// Objects in the order of their arrival, so that a collection can scan the newest.
-#[derive(Default)]
-pub(super) struct Space {
-    /// Each chunk, and where its objects end. For the last, `top` says that instead.
-    chunks: Vec<(Block, *mut Word)>,
-    top: *mut Word,
-    end: *mut Word,
-    pub large: Vec<Block>,
-    large_words: usize,
-    /// How far a collection has scanned the chunks, and how many large objects.
-    pub scanned: Cursor,
-    pub scanned_large: usize,
+/// Small objects, one after another in the order of their arrival.
+pub(super) struct Region {
+    block: Block,
+    /// Where the objects end.
+    pub top: *mut Word,
+    /// Where those begin that no collection has seen.
+    scanned: *mut Word,
+    /// The most words that it has held.
+    touched: usize,
 }
 
-/// A place in a space. Chunks are counted from one.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Cursor {
-    pub chunk: usize,
-    pub at: *mut Word,
+impl Region {
+    /// An empty region with room for `words`, and for more if the system allows.
+    pub fn new(words: usize) -> Region {
+        let sizes = (0..8).map(|halvings| (3 * words).max(REGION_WORDS) >> halvings);
+        let block = sizes.filter(|&size| size > words).find_map(Block::uninitialised);
+        let block = block.unwrap_or_else(|| Block::new(words));
+        Region { top: block.start(), scanned: block.start(), touched: 0, block }
+    }
+
+    #[inline(always)]
+    pub fn start(&self) -> *mut Word {
+        self.block.start()
+    }
+
+    /// The words in use.
+    pub fn len(&self) -> usize {
+        (self.top.addr() - self.start().addr()) / size_of::<Word>()
+    }
+
+    /// Whether it can hold `words`, without keeping far more memory than those need.
+    pub fn suits(&self, words: usize) -> bool {
+        const NEGLIGIBLE: usize = 8 << 20;
+        words <= self.block.words && self.touched.max(self.len()) <= NEGLIGIBLE + 8 * words
+    }
+
+    /// Ends the objects at `top`, after a collection that has seen them all.
+    pub fn settle(&mut self, top: *mut Word) {
+        self.touched = self.touched.max(self.len());
+        (self.top, self.scanned) = (top, top);
+    }
+}
+
+/// The old generation. It has one region, unless it has just outgrown that.
+#[derive(Default)]
+pub(super) struct Space {
+    pub regions: Vec<Region>,
+    pub large: Vec<Block>,
+    large_words: usize,
+    /// How many of the large objects a collection has seen.
+    scanned_large: usize,
 }
 
 impl Space {
-    #[inline(always)]
+    /// The region to allocate in, which has room for `words`.
+    #[inline]
+    pub fn room_for(&mut self, words: usize) -> &mut Region {
+        if self.regions.last().is_none_or(|last| last.len() + words > last.block.words) {
+            self.regions.push(Region::new(words));
+        }
+        self.regions.last_mut().expect("there is a region")
+    }
+
+    #[inline]
     pub fn allocate(&mut self, words: usize) -> *mut Word {
-        if self.top.wrapping_add(words) > self.end {
-            self.add_chunk();
-        }
-        let object = self.top;
-        self.top = object.wrapping_add(words);
-        object
+        let region = self.room_for(words);
+        let top = region.top.wrapping_add(words);
+        std::mem::replace(&mut region.top, top)
     }
 
-    #[cold]
-    fn add_chunk(&mut self) {
-        if let Some((_, end)) = self.chunks.last_mut() {
-            *end = self.top;
-        }
-        let chunk = Block::new(CHUNK_WORDS);
-        (self.top, self.end) = (chunk.start(), chunk.end());
-        self.chunks.push((chunk, self.top));
-    }
-
-    pub fn start_of(&self, chunk: usize) -> Option<*mut Word> {
-        Some(self.chunks.get(chunk - 1)?.0.start())
-    }
-
-    /// Where the objects in a chunk end.
-    #[inline(always)]
-    pub fn end_of(&self, chunk: usize) -> *mut Word {
-        match chunk {
-            _ if chunk == self.chunks.len() => self.top,
-            0 => std::ptr::null_mut(),
-            _ => self.chunks[chunk - 1].1,
-        }
+    /// The runs of objects that were made here since this was last asked.
+    pub fn take_unscanned(&mut self) -> Vec<Range<*mut Word>> {
+        let first = std::mem::replace(&mut self.scanned_large, self.large.len());
+        let large = self.large[first..].iter().map(|block| block.start()..block.end());
+        let small = self.regions.iter_mut().filter(|region| region.scanned < region.top);
+        small.map(|it| std::mem::replace(&mut it.scanned, it.top)..it.top).chain(large).collect()
     }
 
     /// A zeroed object with this header.
@@ -117,17 +145,28 @@ impl Space {
         let object = block.start();
         // SAFETY: the block has at least one word.
         unsafe { *object = header.0 | Header::LARGE };
-        self.adopt(block);
+        self.large_words += block.words;
+        self.large.push(block);
         object
     }
 
-    pub fn adopt(&mut self, large: Block) {
-        self.large_words += large.words;
-        self.large.push(large);
+    /// Frees the large objects that are not marked, and unmarks the others.
+    pub fn sweep_large(&mut self) {
+        self.large.retain(|block| {
+            // SAFETY: the block starts with a header, to which there is no reference.
+            let header = unsafe { &mut *block.start() };
+            std::mem::replace(header, *header & !Header::MARKED) & Header::MARKED != 0
+        });
+        self.large_words = self.large.iter().map(|block| block.words).sum();
+        self.scanned_large = self.large.len();
     }
 
     pub fn bytes(&self) -> usize {
-        let unused = self.end as usize - self.top as usize;
-        (self.chunks.len() * CHUNK_WORDS + self.large_words) * size_of::<Word>() - unused
+        (self.regions.iter().map(Region::len).sum::<usize>() + self.large_words) * size_of::<Word>()
+    }
+
+    /// The bytes of the small objects that no collection has seen.
+    pub fn unscanned_bytes(&self) -> usize {
+        self.regions.iter().map(|region| region.top.addr() - region.scanned.addr()).sum()
     }
 }

@@ -77,24 +77,22 @@ pub(crate) fn call_with_escape<'v>(cx: Cx<'v>, receiver: Value<'v>) -> Step<'v> 
 /// The continuation of the running primitive, up to the innermost prompt with this tag.
 pub(crate) fn capture<'v>(cx: Cx<'v>, tag: Value<'v>, extent: Extent) -> Result<Value<'v>> {
     let prompt = prompt::find(cx, tag)?;
-    let mut entries: smallvec::SmallVec<[_; 8]> =
-        cx.entries().take_while(|&it| it != prompt).collect();
-    if extent == Extent::Composable && entries.iter().any(|&entry| is_barrier(entry)) {
+    let entries = cx.entries().take_while(|&it| it != prompt);
+    if extent == Extent::Composable && entries.clone().any(is_barrier) {
         return Err(Error::new(Exn::Continuation, "cannot capture past continuation barrier"));
     }
-    entries.reverse();
+    super::spill::spill(cx)?;
     let origin = prompt::body_of(prompt);
     let frames = Snapshot::take(cx, origin).0;
     let is_marked = cx.core.stack.return_address_of(origin) == Stub::Unmark.address();
     let starts_marked = is_marked && extent == Extent::Composable;
-    let slot = |index| match index {
-        TAG => tag,
-        FRAMES => frames,
-        _ => entries[index - ENTRIES].to_value(),
-    };
-    Ok(cx
-        .native_with(Continuation { extent, origin, starts_marked }, ENTRIES + entries.len(), slot)
-        .value())
+    let len = ENTRIES + entries.clone().count();
+    let slot = |index| if index == FRAMES { frames } else { tag };
+    let captured = cx.native_with(Continuation { extent, origin, starts_marked }, len, slot);
+    for (index, entry) in (ENTRIES..len).rev().zip(entries) {
+        captured.slots().set(cx, index, entry.to_value());
+    }
+    Ok(captured.value())
 }
 
 fn is_barrier(entry: Entry<'_>) -> bool {

@@ -215,7 +215,7 @@ impl<'v> Cx<'v> {
 }
 
 /// Whether the innermost entry holds the marks of `frame`.
-fn has_marks(frame: Frame) -> bool {
+pub(super) fn has_marks(frame: Frame) -> bool {
     // SAFETY: every frame starts with a return address.
     unsafe { Op::call_before(frame.return_address()) }.0.is_marked()
 }

@@ -23,6 +23,12 @@ pub(super) fn jump<'v>(
     cargo: Value<'v>,
     arrive: Arrive,
 ) -> Result<Step<'v>> {
+    let stops =
+        |entry: &Entry<'v>| *entry == target || matches!(entry.role(), Role::Wind | Role::Run);
+    if cx.entries().find(stops) == Some(target) {
+        cx.set_entries(Some(target));
+        return arrive(cx, target, cargo);
+    }
     proceed(cx, cx.native(Jump(arrive), &[target.to_value(), cargo]).value())
 }
 
@@ -89,8 +95,7 @@ pub(super) fn deliver<'v>(cx: Cx<'v>, list: Value<'v>) -> Step<'v> {
     if list.as_pair().is_none() && !list.is_null() {
         return cx.tail_call(list, &[]);
     }
-    let values: smallvec::SmallVec<[_; 4]> = list.items().collect();
-    cx.request(crate::define::Request::Return, &[&values])
+    cx.request_spreading(crate::define::Request::Return, &[], list)
 }
 
 /// `dynamic-wind`.

@@ -15,6 +15,7 @@ pub(crate) mod jump;
 pub(crate) mod prompt;
 mod slow;
 mod snapshot;
+mod spill;
 mod stack;
 pub mod tier;
 pub(crate) mod trace;
@@ -118,16 +119,18 @@ impl Runs {
         assert!(!std::mem::replace(&mut self.running, true), "the machine has panicked");
     }
 
-    fn drive<'v>(&mut self, cx: Cx<'v>, mut next: Next<'v>) -> Outcome {
+    fn drive<'v>(&mut self, cx: Cx<'v>, first: Next<'v>) -> Outcome {
+        // Each arm assigns to a local, so results are written in place. Copying them stalls.
+        let mut next = first;
         loop {
-            next = match next {
-                Next::Enter(frame, pc) => enter(cx, frame, pc),
-                Next::Run(frame, pc) => interpret(cx, frame, pc),
-                Next::Hot(frame, pc) => tier::promote(cx, frame, pc),
-                Next::Apply(frame, count) => apply::apply(cx, frame, count),
-                Next::Return(frame, value) => return_from(cx, frame, value),
-                Next::Obey(Ok(step)) => obey(cx, step),
-                Next::Obey(Err(error)) => fail(cx, error),
+            match next {
+                Next::Enter(frame, pc) => next = enter(cx, frame, pc),
+                Next::Run(frame, pc) => next = interpret(cx, frame, pc),
+ Next::Hot(frame, pc) => next = tier::promote(cx, frame, pc),
+                Next::Apply(frame, count) => next = apply::apply(cx, frame, count),
+                Next::Return(frame, value) => next = return_from(cx, frame, value),
+                Next::Obey(Ok(step)) => next = obey(cx, step),
+                Next::Obey(Err(error)) => next = fail(cx, error),
                 Next::Wait(frame, outcome) => {
                     self.waiting.push(frame);
                     self.running = false;

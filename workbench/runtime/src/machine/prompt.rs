@@ -6,6 +6,7 @@ use super::dynamic::{Entry, Role};
 use super::jump::{cut_to, jump, pop_and_return};
 use super::{Frame, wrong_result_count};
 use crate::code::{ARGUMENTS, CLOSURE, Closure, Stub};
+use crate::define::Request;
 use crate::{Constant, Cx, Error, Exn, Handle, Native, Result, ResumeValues, Slots, Step, Value};
 
 /// A prompt tag. Its one slot is its name or `#f`.
@@ -89,18 +90,18 @@ pub(crate) fn abort<'v>(cx: Cx<'v>, tag: Value<'v>, values: Value<'v>) -> Result
     let prompt = prompts.find(|prompt| prompt.value().word() != PASS_ON.word());
     jump(cx, prompt.map_or_else(|| find(cx, tag), Ok)?, values, |cx, prompt, values| {
         cut_to(cx, prompt);
+        if prompt.value().is_true() {
+            return Ok(cx.request_spreading(Request::TailCall, &[&[prompt.value()]], values));
+        }
         let values: smallvec::SmallVec<[_; 4]> = values.items().collect();
-        if prompt.value().is_false() && values.len() != 1 {
+        if values.len() != 1 {
             let mismatch = wrong_result_count(1, values.len()).to_string();
             return Err(Error::new(Exn::Arity, mismatch)
                 .who("call-with-continuation-prompt")
                 .field("in", "application of default prompt handler")
                 .values(cx, "arguments", &values));
         }
-        Ok(match prompt.value().if_true() {
-            Some(handler) => cx.tail_call(handler, &values),
-            None => call(cx, [prompt.key(), Value::FALSE], values[0], &[]),
-        })
+        Ok(call(cx, [prompt.key(), Value::FALSE], values[0], &[]))
     })
 }
 

@@ -63,11 +63,9 @@ impl<'v> Snapshot<'v> {
         range: std::ops::Range<Frame>,
     ) -> Self {
         let (stack, words) = (&cx.core.stack, range.start.slice(range.end.above(range.start)));
-        let segment = Snapshot(cx.object(Kind::Record, WORDS + words.len(), |index| match index {
-            BENEATH => beneath.map_or(Value::FALSE, |beneath| beneath.0),
-            OFFSET => Value::index(range.start.above(origin)),
-            _ => words[index - WORDS],
-        }));
+        let head: [_; WORDS] =
+            [beneath.map_or(Value::FALSE, |it| it.0), Value::index(range.start.above(origin))];
+        let segment = Snapshot(cx.object_joining(Kind::Record, &head, words));
         if let Some(frame) = stack.watermark().filter(|frame| range.contains(frame)) {
             let address = Value::address(stack.return_address_of(frame));
             segment.words().set(cx, frame.above(range.start), address);

@@ -26,7 +26,7 @@ const PIECE: usize = 64;
 
 /// Shortens the stack beneath the running primitive, whose frame may move and is then empty.
 pub(super) fn spill(cx: Cx<'_>) -> Result<()> {
-    let (stack, top) = (&cx.core.stack, cx.core.stack.current.get());
+    let (stack, top) = (&cx.core.stack, cx.core.stack.own_frame());
     // Entries know the places of their frames, or for marks the order, so those frames stay.
     let owner = cx.entries().find(|entry| entry.role() != Role::Marks);
     let Some(floor) = owner.map(|it| it.frame()).filter(|&it| top.above(it) >= LONG) else {
@@ -47,6 +47,7 @@ pub(super) fn spill(cx: Cx<'_>) -> Result<()> {
     }
     cuts.push(base);
     stack.disturb(base);
+    cx.core.tail_calls.cut(base.plus(1));
     let pieces = cx
         .list(cuts.array_windows().map(|&[end, start]| {
             cx.object_of(Kind::Record, start.plus(1).slice(end.above(start)))
@@ -75,7 +76,7 @@ fn restore<'v>(cx: Cx<'v>, mut base: Frame, pieces: Value<'v>) -> Result<()> {
 
 /// Returns the values after the first to the next of the pieces that the first lists.
 fn underflow<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
-    let base = cx.core.stack.current.get();
+    let base = cx.core.stack.own_frame();
     unprotect(cx, base);
     restore(cx, base, args[0])?;
     Ok(cx.request(Request::Return, &[&args[1..]]))

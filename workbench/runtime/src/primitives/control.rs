@@ -73,11 +73,12 @@ primitives! {
 
     /// Calls a procedure with some arguments, the last of which is a list of more.
     fn "apply"(cx, procedure: Value<'v>, first: Value<'v>, rest: &'v [Value<'v>]) -> Result<Step<'v>> {
-        let mut args = smallvec::SmallVec::<[_; 8]>::from_slice(&[first]);
-        args.extend_from_slice(rest);
-        let last = args.pop().expect("there is a first");
-        args.extend(cx.expect::<List>(last)?.iter());
-        Ok(cx.tail_call(procedure, &args))
+        let (first, rest, last) = match rest.split_last() {
+            Some((&last, rest)) => (&[first][..], rest, last),
+            None => (&[][..], rest, first),
+        };
+        let last = cx.expect::<List>(last)?.value();
+        Ok(cx.request_spreading(crate::define::Request::TailCall, &[&[procedure], first, rest], last))
     }
 
     /// Calls `thunk`, with `pre` before each entry to it and `post` after each exit.

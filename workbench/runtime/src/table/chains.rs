@@ -101,7 +101,7 @@ impl<'v> Chains<'v> {
     }
 
     /// The entry at `index`, unless it is unused or its key has been collected.
-    #[inline]
+    #[inline(always)]
     pub fn entry(self, index: usize) -> Option<Entry<'v>> {
         let slots = self.slots();
         let held = slots.get(index.checked_mul(3)?).filter(|&key| key != Value::VACANT)?;
@@ -129,7 +129,7 @@ impl<'v> Chains<'v> {
         self.indices_from(0).filter_map(move |index| self.entry(index))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(self, hash: u64, mut test: impl FnMut(Value<'v>) -> bool) -> Option<Entry<'v>> {
         let slots = self.slots();
         let mut link = self.bucket(hash).get() as Link;

@@ -172,7 +172,7 @@ impl<'v> Table<'v> {
     }
 
     /// A key's hash code, adapted to this kind of table.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn code(self, hash: u64) -> u64 {
         match self.equivalence() {
             _ if !self.is_mutable() => hash,
@@ -183,7 +183,7 @@ impl<'v> Table<'v> {
     }
 
     /// The first entry with this code whose key passes `test`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(self, hash: u64, test: impl FnMut(Value<'v>) -> bool) -> Option<Entry<'v>> {
         match self.chains() {
             Some(chains) => chains.find(hash, test),
@@ -192,8 +192,11 @@ impl<'v> Table<'v> {
     }
 
     /// Looks for the entry of a key whose code is known. Gives up if that would take a call.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn search(self, cx: Cx<'v>, hash: u64, key: Value<'v>) -> Option<Option<Entry<'v>>> {
+        if !key.is_pointer() {
+            return Some(self.find(hash, |other| other == key));
+        }
         let mut is_certain = true;
         let entry = self.find(hash, |other| {
             let verdict = compare(cx, self.equivalence(), key, other);
@@ -204,7 +207,7 @@ impl<'v> Table<'v> {
     }
 
     /// The place of `key`, unless finding it would take a call.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place(self, cx: Cx<'v>, key: Value<'v>) -> Option<Place<'v>> {
         let (hash, true) = plain_hash(cx, self.equivalence(), key) else { return None };
         let hash = self.code(hash);
@@ -268,7 +271,7 @@ impl<'v> Table<'v> {
 
 impl<'v> Place<'v> {
     /// The table with `value` here.
-    #[inline]
+    #[inline(always)]
     pub fn set(self, cx: Cx<'v>, value: Value<'v>) -> Table<'v> {
         let Place { table, key, hash, entry } = self;
         match (table.chains(), entry) {

@@ -39,6 +39,10 @@ impl Shape {
     /// The slot that the branch has, or would have.
     #[inline]
     fn slot(self, branch: u16) -> usize {
+        // Not every x86-64 can count bits in one instruction, and nodes near the root are full.
+        if self.used == u16::MAX {
+            return 1 + branch.trailing_zeros() as usize;
+        }
         1 + (self.used & (branch - 1)).count_ones() as usize
     }
 }
@@ -73,7 +77,7 @@ pub(super) fn len(node: Value<'_>) -> usize {
     Shape::of(slots(node)).len
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn find<'v>(
     root: Value<'v>,
     hash: u64,
@@ -95,7 +99,7 @@ pub(super) fn find<'v>(
 }
 
 /// A copy of `node` in which `added` takes the place of `removed` slots from `at` on.
-#[inline]
+#[inline(always)]
 fn splice<'v>(
     cx: Cx<'v>,
     node: Slots<'v>,
@@ -105,8 +109,7 @@ fn splice<'v>(
 ) -> Value<'v> {
     let count = usize::from(added.is_some());
     let copy = match count == removed {
-        // This is the common case, and a plain block move.
-        true => cx.object(Kind::Vector, node.len(), |index| node.at(index)),
+        true => node.to_vector(cx).value(),
         false => cx.object(Kind::Vector, node.len() + count - removed, |index| {
             node.at(if index < at { index } else { index + removed - count })
         }),

@@ -124,6 +124,16 @@ impl<'v, T: Element> Array<'v, T> {
         if self.0.is_immutable() { elements.into() } else { elements.to_vec().into() }
     }
 
+    /// Whether the two have equal elements.
+    #[inline]
+    pub fn has_elements_of(self, other: Self) -> bool
+    where
+        T: PartialEq,
+    {
+        // SAFETY: nothing writes to either while they are compared.
+        unsafe { *self.raw() == *other.raw() }
+    }
+
     /// This array if it is immutable, or else an immutable copy.
     pub fn to_immutable(self, cx: Cx<'v>) -> Self {
         if self.0.is_immutable() { self } else { cx.immutable_array(self.len(), self.iter()) }
@@ -168,13 +178,15 @@ impl<'v> Cx<'v> {
     ) -> Array<'v, T> {
         let len = if self.refuses(len, size_of::<T>()) { 0 } else { len };
         let object = self.core.heap.allocate_object(Header::new(T::KIND, len));
-        let mut elements = elements.into_iter();
         // SAFETY: the object has room for `len` elements, and each is written.
         unsafe {
-            let start = object.add(1).cast::<T>();
-            for index in 0..len {
-                start.add(index).write(elements.next().unwrap_or_default());
+            let (start, mut written) = (object.add(1).cast::<T>(), 0);
+            // Two loops, because the first can often become a block move.
+            for (index, element) in (0..len).zip(elements) {
+                start.add(index).write(element);
+                written = index + 1;
             }
+            (written..len).for_each(|index| start.add(index).write(T::default()));
             Array(Value::from_word(object as Word | tag::OBJECT), PhantomData)
         }
     }
@@ -198,12 +210,17 @@ impl<'v> Cx<'v> {
 
     /// A new mutable string.
     pub fn string(self, text: &str) -> Value<'v> {
-        self.array(text.chars().count(), text.chars()).0
+        match text.is_ascii() {
+            true => self.array(text.len(), text.bytes().map(char::from)).0,
+            false => self.array(text.chars().count(), text.chars()).0,
+        }
     }
 
     /// A new immutable string.
     pub fn immutable_string(self, text: &str) -> Value<'v> {
-        self.immutable_array(text.chars().count(), text.chars()).0
+        let string = self.string(text);
+        string.freeze();
+        string
     }
 
     /// A new mutable byte string.

@@ -243,6 +243,24 @@ impl<'v> Cx<'v> {
         }
     }
 
+    /// As [`Cx::object`], with the values of `head` and then those of `rest`, which may be many.
+    #[inline(always)]
+    pub(crate) fn object_joining(
+        self,
+        kind: Kind,
+        head: &[Value<'v>],
+        rest: &[Value<'v>],
+    ) -> Value<'v> {
+        debug_assert!(kind <= Kind::Record && kind != Kind::Closure);
+        let object = self.core.heap.allocate_object(Header::new(kind, head.len() + rest.len()));
+        // SAFETY: as in `object`.
+        unsafe {
+            object.add(1).copy_from_nonoverlapping(head.as_ptr().cast(), head.len());
+            object.add(1 + head.len()).copy_from_nonoverlapping(rest.as_ptr().cast(), rest.len());
+            Value::from_word(object as Word | tag::OBJECT)
+        }
+    }
+
     /// As [`Cx::object`], with the values at hand.
     #[inline(always)]
     pub(crate) fn object_of(self, kind: Kind, items: &[Value<'v>]) -> Value<'v> {

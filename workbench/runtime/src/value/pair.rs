@@ -90,6 +90,7 @@ impl<'v> List<'v> {
 
 impl<'v> FromValue<'v> for List<'v> {
     const EXPECTED: &'static str = "list?";
+    #[inline]
     fn from_value(value: Value<'v>) -> Option<Self> {
         value.as_list()
     }
@@ -115,6 +116,7 @@ impl<'v> Value<'v> {
     }
 
     /// This as a [`List`], if it is one. That takes a walk to its end.
+    #[inline]
     pub fn as_list(self) -> Option<List<'v>> {
         let mut len = 0;
         let walk = self.search(|_| {
@@ -125,7 +127,7 @@ impl<'v> Value<'v> {
     }
 
     /// Goes along the chain of pairs that starts here until one passes `test`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn search(self, mut test: impl FnMut(Pair<'v>) -> bool) -> Walk<'v> {
         // Brent's test for a cycle: the landmark moves on after each power of two steps.
         let (mut rest, mut steps, mut landmark) = (self, 0_usize, Value::FALSE);
@@ -166,12 +168,22 @@ impl<'v> Cx<'v> {
         }
     }
 
+    /// Puts a new pair after `last`, which no program has seen yet.
+    #[inline(always)]
+    pub(crate) fn extend(self, last: Pair<'v>, car: Value<'v>, cdr: Value<'v>) -> Pair<'v> {
+        let pair = self.cons(car, cdr);
+        last.slots().set(self, 1, pair);
+        Pair(pair)
+    }
+
     /// A new list.
+    #[inline]
     pub fn list(self, items: impl IntoIterator<Item = Value<'v>>) -> Value<'v> {
         self.list_onto(items, Value::NULL)
     }
 
     /// New pairs for `items`, ending in `tail`.
+    #[inline]
     pub fn list_onto(
         self,
         items: impl IntoIterator<Item = Value<'v>>,

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::ops::{Bound, RangeBounds};
 
-use super::{Value, Word};
+use super::layout::Kind;
+use super::{Value, Vector, Word};
 use crate::Cx;
 
 /// Values that the collector traces. Indexing panics out of range, as a slice's does.
@@ -74,6 +75,14 @@ impl<'v> Slots<'v> {
             Some(name) => out.extend(["#<", kind, ":", name.as_str(), ">"]),
             None => out.extend(["#<", kind, ">"]),
         }
+    }
+
+    /// A new vector of the values.
+    #[inline(always)]
+    pub fn to_vector(self, cx: Cx<'v>) -> Vector<'v> {
+        // SAFETY: nothing writes to the slots while they are copied.
+        let values = unsafe { &*(self.words() as *const [Value<'v>]) };
+        cx.object_joining(Kind::Vector, &[], values).as_vector().expect("a vector")
     }
 
     /// A copy of the values.

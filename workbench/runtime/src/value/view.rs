@@ -61,7 +61,7 @@ pub enum View<'v> {
 
 impl<'v> Value<'v> {
     /// What this value is.
-    #[inline]
+    #[inline(always)]
     pub fn view(self) -> View<'v> {
         use super::layout::tag;
         let view = match self.word() & 7 {
@@ -82,7 +82,7 @@ impl<'v> Value<'v> {
         view.unwrap_or(View::Undefined)
     }
 
-    #[inline]
+    #[inline(always)]
     fn view_object(self, kind: Kind) -> Option<View<'v>> {
         match kind {
             Kind::Vector => self.as_vector().map(View::Vector),

@@ -23,10 +23,13 @@
 ;; `start` gives the values that the argument of `make-do-sequence` does.
 (struct do-sequence (start) #:reflection-name 'sequence)
 
+(struct pulled-sequence (start) #:reflection-name 'sequence)
+
 (define (make-do-sequence start) (do-sequence start))
 
 (define (sequence? value)
-  (or (exact-nonnegative-integer? value) (do-sequence? value) (stream? value) (mpair? value)
+  (or (exact-nonnegative-integer? value) (do-sequence? value) (pulled-sequence? value)
+      (stream? value) (mpair? value)
       (vector? value) (string? value) (bytes? value) (hash? value) (input-port? value)
       (flvector? value) (fxvector? value)
       (and (custom-sequence? value) (not (struct-type? value)))))
@@ -42,6 +45,8 @@
         [(exact-nonnegative-integer? source) (values values add1 0 (lambda (n) (< n source)))]
         [(do-sequence? source)
          (call-with-values (do-sequence-start source) (lambda parts (apply guarded names parts)))]
+        [(pulled-sequence? source)
+         (values (pulled-element names ((pulled-sequence-start source))) values #t values)]
         [(range? source)
          (let ([step (range-step source)])
            (values values (lambda (n) (+ n step)) (range-start source) (range-more? source)))]
@@ -108,14 +113,14 @@
           [else (set! advance (lambda () (next at))) found])))
 
 ;; The sequence whose elements come from the `puller` that `start` makes.
-(define (pulled start)
-  (do-sequence
-   (lambda ()
-     (define pull (start))
-     (values (lambda (at) (apply values (or (pull) (list %stop))))
-             values #f #f
-             (lambda found (not (memq %stop found)))
-             #f))))
+(define (pulled start) (pulled-sequence start))
+
+(define (pulled-element names pull)
+  (lambda (at)
+    (let ([found (pull)])
+      (cond [(not found) (apply values (map (lambda (name) %stop) names))]
+            [(and (pair? found) (null? (cdr found))) (car found)]
+            [else (apply values found)]))))
 
 (struct range (start step more?)
   #:reflection-name 'stream

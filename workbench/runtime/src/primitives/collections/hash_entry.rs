@@ -144,7 +144,7 @@ trait Action {
     fn at<'v>(cx: Cx<'v>, place: Place<'v>, operand: Value<'v>) -> Result<Step<'v>>;
 }
 
-#[inline]
+#[inline(always)]
 fn act<'v, A: Action>(
     cx: Cx<'v>,
     table: Table<'v>,
@@ -154,6 +154,16 @@ fn act<'v, A: Action>(
     if let Some(place) = table.place(cx, key) {
         return A::at(cx, place, operand);
     }
+    act_by_calls::<A>(cx, table, key, operand)
+}
+
+#[cold]
+fn act_by_calls<'v, A: Action>(
+    cx: Cx<'v>,
+    table: Table<'v>,
+    key: Value<'v>,
+    operand: Value<'v>,
+) -> Result<Step<'v>> {
     let state = [table.value(), key, operand];
     Ok(cx.call_then(builtin("%key-code"), &state[..2], &state, |cx, state, code| {
         let table: Table = cx.expect(state[0])?;
@@ -200,7 +210,7 @@ struct Set;
 struct Remove;
 
 impl Action for Get {
-    #[inline]
+    #[inline(always)]
     fn at<'v>(cx: Cx<'v>, place: Place<'v>, failure: Value<'v>) -> Result<Step<'v>> {
         match place.entry {
             Some(entry) => Ok(entry.value.into()),
@@ -240,7 +250,7 @@ fn fail<'v>(
 }
 
 impl Action for Has {
-    #[inline]
+    #[inline(always)]
     fn at<'v>(_: Cx<'v>, place: Place<'v>, _: Value<'v>) -> Result<Step<'v>> {
         Ok(Value::from(place.entry.is_some()).into())
     }
@@ -256,14 +266,14 @@ impl Action for HasEntry {
 }
 
 impl Action for Set {
-    #[inline]
+    #[inline(always)]
     fn at<'v>(cx: Cx<'v>, place: Place<'v>, value: Value<'v>) -> Result<Step<'v>> {
         Ok(changed(place.set(cx, value)))
     }
 }
 
 impl Action for Remove {
-    #[inline]
+    #[inline(always)]
     fn at<'v>(cx: Cx<'v>, place: Place<'v>, _: Value<'v>) -> Result<Step<'v>> {
         Ok(changed(place.remove(cx)))
     }

@@ -34,8 +34,10 @@ primitives! {
     }
 
     /// A list backwards.
-    fn "reverse"(cx, list: List<'v>) -> Value<'v> {
-        list.iter().fold(Value::NULL, |rest, item| cx.cons(item, rest))
+    fn "reverse"(cx, list: Value<'v>) -> Result<Value<'v>> {
+        let mut reversed = Value::NULL;
+        for_each(cx, list, "list?", |pair| reversed = cx.cons(pair.car(), reversed))?;
+        Ok(reversed)
     }
 
     /// The item at an index.
@@ -84,8 +86,10 @@ primitives! {
     }
 
     /// The last item of a list.
-    fn "last"(cx, list: Value<'v>) -> Result<Option<Value<'v>>> {
-        non_empty(cx, list).map(|_| list.items().last())
+    fn "last"(cx, list: Value<'v>) -> Result<Value<'v>> {
+        let mut last = None;
+        for_each(cx, list, NON_EMPTY, |pair| last = Some(pair))?;
+        last.map(Pair::car).ok_or_else(|| cx.wrong_type(NON_EMPTY, list))
     }
 
     /// The last pair in a chain.
@@ -175,17 +179,42 @@ fn nth<'v>(cx: Cx<'v>, list: Value<'v>, index: usize) -> Result<Value<'v>> {
 #[inline]
 fn non_empty<'v>(cx: Cx<'v>, list: Value<'v>) -> Result<Pair<'v>> {
     let pair = list.as_pair().filter(|_| cx.is_list(list));
-    pair.ok_or_else(|| cx.wrong_type("(and/c list? (not/c empty?))", list))
+    pair.ok_or_else(|| cx.wrong_type(NON_EMPTY, list))
+}
+
+const NON_EMPTY: &str = "(and/c list? (not/c empty?))";
+
+/// Acts on each pair of a list, and checks in the same walk that it is one.
+#[inline(always)]
+fn for_each<'v>(
+    cx: Cx<'v>,
+    list: Value<'v>,
+    contract: &str,
+    mut act: impl FnMut(Pair<'v>),
+) -> Result<()> {
+    let walk = list.search(|pair| {
+        act(pair);
+        false
+    });
+    if matches!(walk, Walk::End) { Ok(()) } else { Err(cx.wrong_type(contract, list)) }
 }
 
 fn append<'v>(cx: Cx<'v>, lists: &[Value<'v>]) -> Result<Value<'v>> {
     let Some((&tail, lists)) = lists.split_last() else { return Ok(Value::NULL) };
-    let mut length = 0;
-    for &list in lists {
-        length += cx.expect::<List>(list)?.len();
-        cx.reserve(length, 2 * size_of::<Value>())?;
+    // A copy of one list fits, since the list does.
+    if lists.len() > 1 {
+        let mut length = 0;
+        for &list in lists {
+            length += cx.expect::<List>(list)?.len();
+            cx.reserve(length, 2 * size_of::<Value>())?;
+        }
     }
-    Ok(lists.iter().rfold(tail, |tail, list| cx.list_onto(list.items(), tail)))
+    let head = cx.cons(Value::FALSE, tail).as_pair().expect("a pair");
+    let mut last = head;
+    for &list in lists {
+        for_each(cx, list, "list?", |pair| last = cx.extend(last, pair.car(), tail))?;
+    }
+    Ok(head.cdr())
 }
 
 #[inline]

@@ -116,8 +116,8 @@ primitives! {
     }
 
     /// The sum.
-    fn "+"(_, terms: Rest<'v, Number>) -> Number {
-        terms.iter().fold(Number::Int(0), |sum, term| &sum + &term)
+    fn "+"(cx, terms: &'v [Value<'v>]) -> Result<Value<'v>> {
+        combine(cx, 0, terms, i64::checked_add, |a, b| a + b)
     }
 
     /// The first number less the others, or the negation of just one.
@@ -129,8 +129,8 @@ primitives! {
     }
 
     /// The product.
-    fn "*"(_, factors: Rest<'v, Number>) -> Number {
-        factors.iter().fold(Number::Int(1), |product, factor| &product * &factor)
+    fn "*"(cx, factors: &'v [Value<'v>]) -> Result<Value<'v>> {
+        combine(cx, 1, factors, i64::checked_mul, |a, b| a * b)
     }
 
     /// The first number over the others, or the reciprocal of just one.
@@ -258,6 +258,24 @@ primitives! {
     fn "rationalize"(_, real: Real, tolerance: Real) -> Number {
         real.0.rationalize(&tolerance.0)
     }
+}
+
+/// Folds numbers into `unit`. Fixnums, the usual arguments of a fold or an `apply`, go quickly.
+#[inline(always)]
+fn combine<'v>(
+    cx: Cx<'v>,
+    unit: i64,
+    mut values: &'v [Value<'v>],
+    on_words: impl Fn(i64, i64) -> Option<i64>,
+    on_numbers: impl Fn(&Number, &Number) -> Number,
+) -> Result<Value<'v>> {
+    if let Some(result) =
+        values.iter().try_fold(unit, |so_far, it| on_words(so_far, it.as_fixnum()?))
+    {
+        return Ok(cx.integer(result));
+    }
+    let numbers = Rest::<Number>::take(cx, &mut values)?;
+    Ok(cx.number(numbers.iter().fold(Number::Int(unit), |so_far, it| on_numbers(&so_far, &it))))
 }
 
 #[inline]
