@@ -148,7 +148,7 @@ impl<'v> Attempt<'v> {
             let token = token_at(error.token)?;
             Some(Diagnostic::error(self.true_span(token.place, token.source)?, describe(error)))
         });
-        self.fail(token_at(culprit), message, others.collect(), culprit >= self.tokens.len())
+        self.fail(token_at(culprit), message, others.collect(), culprit >= kinds.len())
     }
 
     fn fail(

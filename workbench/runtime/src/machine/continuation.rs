@@ -61,13 +61,17 @@ impl Callable for Continuation {
     }
 
     fn call<'v>(&self, cx: Cx<'v>, this: Object<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
-        Ok(cx.detach(throw, &[this.value(), cx.list(args.iter().copied())]))
+        let values = cx.list(args.iter().copied());
+        if self.extent == Extent::Escape && cx.core.stack.is_frameless() {
+            return escape(cx, this.value(), values);
+        }
+        Ok(cx.detach(throw, &[this.value(), values]))
     }
 }
 
 /// `call/ec`.
 pub(crate) fn call_with_escape<'v>(cx: Cx<'v>, receiver: Value<'v>) -> Step<'v> {
-    let origin = cx.core.stack.own_frame();
+    let origin = cx.core.stack.current.get();
     let escape = cx
         .native(Continuation { extent: Extent::Escape, origin, starts_marked: false }, &[])
         .value();
@@ -136,15 +140,17 @@ pub(crate) fn throw<'v>(cx: Cx<'v>, args: &'v [Value<'v>]) -> Result<Step<'v>> {
             )
         }
         Extent::Full => replace(cx, continuation, values),
-        Extent::Escape => {
-            let target = entries(cx, continuation)
-                .ok_or_else(|| misplaced("attempt to jump into an escape continuation"))?;
-            jump(cx, target, values, |cx, target, values| {
-                cut_to(cx, target);
-                Ok(deliver(cx, values))
-            })
-        }
+        Extent::Escape => escape(cx, continuation.value(), values),
     }
+}
+
+fn escape<'v>(cx: Cx<'v>, continuation: Value<'v>, values: Value<'v>) -> Result<Step<'v>> {
+    let target = cx.entries().find(|entry| entry.key() == continuation);
+    let target = target.ok_or_else(|| misplaced("attempt to jump into an escape continuation"))?;
+    jump(cx, target, values, |cx, target, values| {
+        cut_to(cx, target);
+        Ok(deliver(cx, values))
+    })
 }
 
 /// Leaves the winders that the continuation is not inside, and then puts it in place.

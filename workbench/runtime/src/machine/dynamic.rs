@@ -105,6 +105,12 @@ impl<'v> Entry<'v> {
         Frame(self.slots().at(ADDRESS).word() as *mut _)
     }
 
+    /// Says where the frame of the primitive that pushed it now is.
+    #[inline]
+    pub(super) fn house(self, cx: Cx<'v>, frame: Frame) {
+        self.slots().set(cx, ADDRESS, Value::address(frame.0));
+    }
+
     pub(super) fn return_address(self) -> *const Op {
         self.slots().at(ADDRESS).word() as *const Op
     }
@@ -145,6 +151,7 @@ impl<'v> Cx<'v> {
         self.innermost_entry().map_or(Value::FALSE, |entry| entry.slots().at(PARAMETERIZATION))
     }
 
+    #[inline]
     fn link(self, role: Role, key: Value<'v>, value: Value<'v>, address: Value<'v>) {
         let own = (role == Role::Marks).then(|| find_mark(value, Value::PARAMETERIZATION_KEY));
         let parameterization = own.flatten().unwrap_or_else(|| self.parameterization());
@@ -153,9 +160,21 @@ impl<'v> Cx<'v> {
         self.set_entries(Some(Entry(self.object_of(Kind::Record, &slots))));
     }
 
-    /// Pushes an entry for the running primitive, which must pop it when it resumes.
+    /// Pushes an entry for the running primitive, which must pop it when it resumes. If that
+    /// has no frame, native code [claims](Cx::claim_entry) the entry.
+    #[inline]
     pub(super) fn push_entry(self, role: Role, key: Value<'v>, value: Value<'v>) {
-        self.link(role, key, value, Value::address(self.core.stack.own_frame().0));
+        self.link(role, key, value, Value::address(self.core.stack.current.get().0));
+    }
+
+    /// The entry that a primitive with no frame has just pushed, if it has. Should that
+    /// primitive be given a frame after all, the entry must be [told](Entry::house).
+    #[inline]
+    pub(super) fn claim_entry(self) -> Option<Entry<'v>> {
+        let is_new = |entry: &Entry<'v>| entry.frame().0.is_null() && entry.role() != Role::Marks;
+        let entry = self.innermost_entry().filter(is_new)?;
+        entry.house(self, Frame(std::ptr::dangling_mut()));
+        Some(entry)
     }
 
     /// Pushes an entry of a captured continuation, which now has `address`.

@@ -27,6 +27,16 @@ pub(crate) fn raise<'v>(cx: Cx<'v>, raised: Value<'v>) -> Result<Step<'v>> {
     offer(cx, raised, cx.innermost_entry())
 }
 
+/// `raise` for a primitive that may have no frame, which only a `with-handlers` does not need.
+pub(crate) fn raise_lightly<'v>(cx: Cx<'v>, raised: Value<'v>) -> Result<Step<'v>> {
+    use Role::{Catch, Handler, Handling, Run};
+    let first = cx.entries().find(|entry| matches!(entry.role(), Catch | Handler | Handling | Run));
+    match first.filter(|entry| entry.role() == Catch && cx.core.stack.is_frameless()) {
+        Some(catch) => offer(cx, raised, Some(catch)),
+        None => Err(Error::raise(cx, raised)),
+    }
+}
+
 /// Gives `raised` to the first handler from `innermost` outward.
 fn offer<'v>(cx: Cx<'v>, raised: Value<'v>, innermost: Option<Entry<'v>>) -> Result<Step<'v>> {
     for entry in innermost.into_iter().flat_map(Entry::chain) {
@@ -76,7 +86,7 @@ fn offer<'v>(cx: Cx<'v>, raised: Value<'v>, innermost: Option<Entry<'v>>) -> Res
 fn select<'v>(cx: Cx<'v>, raised: Value<'v>, clauses: Value<'v>) -> Result<Step<'v>> {
     let mut items = clauses.items();
     let (Some(predicate), Some(handler)) = (items.next(), items.next()) else {
-        return Ok(cx.detach(|cx, args| raise(cx, args[0]), &[raised]));
+        return raise_lightly(cx, raised);
     };
     Ok(cx.call_then(
         predicate,

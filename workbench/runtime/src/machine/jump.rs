@@ -1,6 +1,7 @@
 //! Leaving for an entry of the dynamic chain, and the forms that one may pass on the way.
 
 use super::dynamic::{Entry, Role};
+use crate::define::Request;
 use crate::error::Fault;
 use crate::{Cx, Error, Exn, Native, Outcome, Result, Step, Value};
 
@@ -23,16 +24,39 @@ pub(super) fn jump<'v>(
     cargo: Value<'v>,
     arrive: Arrive,
 ) -> Result<Step<'v>> {
-    let stops =
-        |entry: &Entry<'v>| *entry == target || matches!(entry.role(), Role::Wind | Role::Run);
-    if cx.entries().find(stops) == Some(target) {
+    if !cx.core.stack.is_frameless() && first_stop(cx, target) == Some(target) {
         cx.set_entries(Some(target));
         return arrive(cx, target, cargo);
     }
     proceed(cx, cx.native(Jump(arrive), &[target.to_value(), cargo]).value())
 }
 
+/// The first entry at which a jump to `target` has something to do.
+#[inline]
+fn first_stop<'v>(cx: Cx<'v>, target: Entry<'v>) -> Option<Entry<'v>> {
+    cx.entries().find(|&entry| entry == target || matches!(entry.role(), Role::Wind | Role::Run))
+}
+
+/// Goes on with a jump. With no frame, that makes native code unwind until it is [`intercepted`].
 pub(super) fn proceed<'v>(cx: Cx<'v>, jump: Value<'v>) -> Result<Step<'v>> {
+    match cx.core.stack.is_frameless() {
+        true => Ok(cx.detach(|cx, args| advance(cx, args[0]), &[jump])),
+        false => advance(cx, jump),
+    }
+}
+
+/// What the primitive that owns `entry` does next, if the waiting request is to go on with a
+/// jump that stops there. The frames in between need then never be rebuilt.
+pub(super) fn intercepted<'v>(cx: Cx<'v>, entry: Entry<'v>) -> Option<Result<Step<'v>>> {
+    let Request::Detach(_) = cx.core.request.get() else { return None };
+    // SAFETY: the operands of a waiting request are current values.
+    let jump = unsafe { Value::from_word(*cx.core.values.borrow().first()?) };
+    let target = Entry::from_value(jump.downcast::<Jump>()?.slots().at(0))?;
+    (first_stop(cx, target)? == entry).then(|| advance(cx, jump))
+}
+
+/// Takes a jump to its next stop.
+fn advance<'v>(cx: Cx<'v>, jump: Value<'v>) -> Result<Step<'v>> {
     let handle = jump.downcast::<Jump>().expect("a jump");
     for entry in cx.entries() {
         if entry.to_value() == handle.slots().at(0) {
@@ -61,8 +85,10 @@ pub(super) fn proceed<'v>(cx: Cx<'v>, jump: Value<'v>) -> Result<Step<'v>> {
 #[inline]
 pub(super) fn cut_to<'v>(cx: Cx<'v>, entry: Entry<'v>) {
     cx.set_entries(entry.next());
-    super::walk::unprotect(cx, entry.frame());
-    cx.core.stack.current.set(entry.frame());
+    if !cx.core.stack.is_frameless() {
+        super::walk::unprotect(cx, entry.frame());
+        cx.core.stack.current.set(entry.frame());
+    }
 }
 
 pub(super) fn misplaced(message: &str) -> Error {
@@ -70,6 +96,7 @@ pub(super) fn misplaced(message: &str) -> Error {
 }
 
 /// Calls `procedure` inside a new entry.
+#[inline]
 pub(super) fn call_within<'v>(
     cx: Cx<'v>,
     (role, key, value): (Role, Value<'v>, Value<'v>),
@@ -95,7 +122,12 @@ pub(super) fn deliver<'v>(cx: Cx<'v>, list: Value<'v>) -> Step<'v> {
     if list.as_pair().is_none() && !list.is_null() {
         return cx.tail_call(list, &[]);
     }
-    cx.request_spreading(crate::define::Request::Return, &[], list)
+    if let Some(only) = list.as_pair().filter(|pair| pair.cdr().is_null())
+        && cx.core.stack.is_frameless()
+    {
+        return only.car().into();
+    }
+    cx.request_spreading(Request::Return, &[], list)
 }
 
 /// `dynamic-wind`.

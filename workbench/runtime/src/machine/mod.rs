@@ -126,7 +126,7 @@ impl Runs {
             match next {
                 Next::Enter(frame, pc) => next = enter(cx, frame, pc),
                 Next::Run(frame, pc) => next = interpret(cx, frame, pc),
- Next::Hot(frame, pc) => next = tier::promote(cx, frame, pc),
+                Next::Hot(frame, pc) => next = tier::promote(cx, frame, pc),
                 Next::Apply(frame, count) => next = apply::apply(cx, frame, count),
                 Next::Return(frame, value) => next = return_from(cx, frame, value),
                 Next::Obey(Ok(step)) => next = obey(cx, step),

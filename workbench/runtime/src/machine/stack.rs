@@ -70,10 +70,16 @@ impl Stack {
         Frame(self.memory.start())
     }
 
+    /// Whether native code has called the running primitive, which then has no frame.
+    #[inline]
+    pub fn is_frameless(&self) -> bool {
+        self.current.get().0.is_null()
+    }
+
     /// The frame of the running primitive, which must be a `control` one or have detached.
     #[inline]
     pub fn own_frame(&self) -> Frame {
-        assert!(!self.current.get().0.is_null(), "this primitive needs a frame");
+        assert!(!self.is_frameless(), "this primitive needs a frame");
         self.current.get()
     }
 

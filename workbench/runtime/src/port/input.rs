@@ -369,7 +369,14 @@ pub fn decode(bytes: &[u8], ended: bool) -> Option<(char, usize)> {
     if first.is_ascii() {
         return Some((first.into(), 1));
     }
-    let length = first.leading_ones() as usize;
+    if let [0xc2..=0xdf, second @ 0x80..=0xbf, ..] = *bytes {
+        return Some((char::from_u32(u32::from(first & 0x1f) << 6 | u32::from(second & 0x3f))?, 2));
+    }
+    decode_long(bytes, ended)
+}
+
+fn decode_long(bytes: &[u8], ended: bool) -> Option<(char, usize)> {
+    let length = bytes[0].leading_ones() as usize;
     match str::from_utf8(&bytes[..length.min(bytes.len())]) {
         Ok(text) => text.chars().next().map(|character| (character, length)),
         Err(error) if error.error_len().is_none() && !ended => None,
@@ -395,7 +402,7 @@ impl<'v> Cx<'v> {
 impl<'v> Param<'v> for Input<'v> {
     const ARITY: Arity = Arity::exactly(1);
 
-    #[inline]
+    #[inline(always)]
     fn take(cx: Cx<'v>, args: &mut &'v [Value<'v>]) -> Result<Self> {
         Input::expect(cx, Value::take(cx, args)?)
     }

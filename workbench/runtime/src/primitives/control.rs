@@ -82,7 +82,7 @@ primitives! {
     }
 
     /// Calls `thunk`, with `pre` before each entry to it and `post` after each exit.
-    control "dynamic-wind"(cx, pre: Value<'v>, thunk: Value<'v>, post: Value<'v>) -> Step<'v> {
+    fn "dynamic-wind"(cx, pre: Value<'v>, thunk: Value<'v>, post: Value<'v>) -> Step<'v> {
         jump::wind(cx, [pre, thunk, post])
     }
 
@@ -100,7 +100,7 @@ primitives! {
     }
 
     /// Calls a procedure with a way to return from that call early.
-    control "call-with-escape-continuation"(cx, receiver: Value<'v>) -> Result<Step<'v>> {
+    fn "call-with-escape-continuation"(cx, receiver: Value<'v>) -> Result<Step<'v>> {
         Ok(continuation::call_with_escape(cx, cx.expect_procedure(receiver, 1)?.value()))
     }
 
@@ -298,7 +298,7 @@ primitives! {
     }
 
     /// Calls the last argument, a thunk, under the predicates and handlers that alternate before it.
-    control "%call-with-handlers"(cx, args: &'v [Value<'v>]) -> Result<Step<'v>> {
+    fn "%call-with-handlers"(cx, args: &'v [Value<'v>]) -> Result<Step<'v>> {
         let (&thunk, clauses) = args.split_last().ok_or_else(|| Error::contract("needs a thunk"))?;
         Ok(exception::call_with_handlers(cx, cx.list(clauses.iter().copied()), thunk))
     }

@@ -80,7 +80,7 @@ primitives! {
 
     /// Gives a value to the current exception handler.
     fn "raise"(cx, value: Value<'v>, _barrier: Option<bool>) -> Result<Step<'v>> {
-        Err(Error::raise(cx, value))
+        crate::machine::exception::raise_lightly(cx, value)
     }
 
     /// Calls a thunk, during which `raise` calls `handler` without first escaping.

@@ -5,7 +5,9 @@ use smallvec::SmallVec;
 use super::{Entry, Profile, policy};
 use crate::code::{ARGUMENTS, CLOSURE, Op, Reg, Stub, Unary};
 use crate::machine::trace::TailCall;
-use crate::machine::{Frame, Next, fail_in, interrupt_instruction, slow, wrong_result_count};
+use crate::machine::{
+    Frame, Next, dynamic, fail_in, interrupt_instruction, slow, wrong_result_count,
+};
 use crate::value::Word;
 use crate::value::layout::{Header, Kind, address, marker, tag};
 use crate::{Cx, Result, Step, Value};
@@ -75,8 +77,9 @@ pub enum Recipe {
 /// A frame that has unwound. Its words are the last of those that have not been laid out.
 pub(super) enum Suspended {
     Native(*const Exit),
-    /// A primitive that waits for a call: the number of its words, and how it resumes.
-    Primitive(usize, Stub, usize),
+    /// A primitive that waits for a call: the number of its words, how it resumes, and any
+    /// entry that it has pushed.
+    Primitive(usize, Stub, usize, Option<Word>),
 }
 
 /// What the innermost callee was doing.
@@ -130,7 +133,11 @@ pub(super) fn lay_out<'v>(cx: Cx<'v>, mut frame: Frame) -> Next<'v> {
                     Err(error) => Err(error),
                 },
             },
-            Suspended::Primitive(len, stub, resume) => {
+            Suspended::Primitive(len, stub, resume, entry) => {
+                // SAFETY: nothing has been collected since the entry was pushed.
+                let entry = entry
+                    .and_then(|it| dynamic::Entry::from_value(unsafe { Value::from_word(it) }));
+                entry.inspect(|entry| entry.house(cx, frame));
                 cx.core.stack.reserve(frame.plus(len + 8)).map(|()| {
                     frame.plus(CLOSURE as usize).fill(&words[words.len() - len..]);
                     words.truncate(words.len() - len);
@@ -156,6 +163,7 @@ pub(super) fn lay_out<'v>(cx: Cx<'v>, mut frame: Frame) -> Next<'v> {
         },
         Pending::Obey(primitive, result) => {
             frame.plus(CLOSURE as usize).fill(&[primitive]);
+            cx.claim_entry().inspect(|entry| entry.house(cx, frame));
             // SAFETY: nothing has been collected since the primitive gave it.
             Next::Obey(result.map(|word| Step(unsafe { Value::from_word(word) })))
         }

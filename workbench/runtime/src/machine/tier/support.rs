@@ -13,7 +13,8 @@ use super::{Exit, Tiering, UNWIND};
 use crate::code::{Closure, Code, Stub};
 use crate::context::Core;
 use crate::define::Request;
-use crate::machine::apply;
+use crate::machine::dynamic::Entry;
+use crate::machine::{apply, jump};
 use crate::value::Word;
 use crate::value::layout::marker;
 use crate::value::structure::Operation;
@@ -133,6 +134,20 @@ impl Exchange {
     /// Puts those where the interpreter expects them.
     pub fn publish_values(&self, cx: Cx<'_>) {
         cx.set_values(&[self.values()]);
+    }
+
+    /// Stops the unwinding, if it is for a jump that stops at `entry`, and gives the next step.
+    fn intercept<'v>(&self, cx: Cx<'v>, entry: Entry<'v>) -> Option<Result<Step<'v>>> {
+        let pending = self.pending.take();
+        let is_request = matches!(pending, Pending::Obey(_, Ok(marker::REQUEST)));
+        let Some(next) = is_request.then(|| jump::intercepted(cx, entry)).flatten() else {
+            self.pending.set(pending);
+            return None;
+        };
+        let (frames, words) = &mut *self.unwound.borrow_mut();
+        frames.clear();
+        words.clear();
+        Some(next)
     }
 
     fn unwind(&self, pending: Pending) -> Word {
@@ -303,10 +318,22 @@ fn serve<'v>(
             _ => break,
         };
         let (request, (state, call)) = (cx.core.request.get(), operands.split_at(saved));
+        let entry = cx.claim_entry();
         let answer = call_anything(cx, call[0], &call[1..], stub == Stub::ResumeValues);
+        if answer == UNWIND
+            && let Some(next) = entry.and_then(|entry| exchange.intercept(cx, entry))
+        {
+            result = next;
+            continue;
+        }
         if answer == UNWIND || answer == marker::SEVERAL && stub == Stub::Resume {
             let (frames, words) = &mut *exchange.unwound.borrow_mut();
-            frames.push(Suspended::Primitive(1 + saved, stub, resume));
+            frames.push(Suspended::Primitive(
+                1 + saved,
+                stub,
+                resume,
+                entry.map(|it| it.to_value().word()),
+            ));
             words.push(primitive.word());
             words.extend_from_slice(&copy[..saved]);
             return UNWIND;

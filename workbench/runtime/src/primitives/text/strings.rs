@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::case;
 use crate::primitives::arrays::{self, Index, in_order};
 use crate::primitives::number::is_chain;
-use crate::{List, Rest, Result, Str, Value, primitives};
+use crate::{Cx, List, Rest, Result, Str, Value, primitives};
 
 primitives! {
     pub static BASE in "#%base";
@@ -94,7 +94,7 @@ primitives! {
 
     /// Whether strings are all equal.
     fn "string=?"(_, first: Str<'v>, rest: Rest<'v, Str<'v>>) -> bool {
-        in_order(first, rest, Ordering::is_eq)
+        rest.iter().all(|other| first.has_elements_of(other))
     }
 
     /// Whether strings strictly increase.
@@ -143,13 +143,13 @@ primitives! {
     }
 
     /// A new string in upper case.
-    fn "string-upcase"(_, text: String) -> String {
-        text.to_uppercase()
+    fn "string-upcase"(cx, string: Str<'v>) -> Value<'v> {
+        recased(cx, string, char::to_ascii_uppercase, str::to_uppercase)
     }
 
     /// A new string in lower case.
-    fn "string-downcase"(_, text: String) -> String {
-        text.to_lowercase()
+    fn "string-downcase"(cx, string: Str<'v>) -> Value<'v> {
+        recased(cx, string, char::to_ascii_lowercase, str::to_lowercase)
     }
 
     /// A new string in which each word has one capital.
@@ -186,6 +186,20 @@ primitives! {
     fn "%string-join"(cx, parts: List<'v>, separator: Str<'v>) -> Result<Str<'v>> {
         let parts = parts.iter().filter_map(Value::as_string);
         arrays::append(cx, parts.flat_map(|part| [separator, part]).skip(1))
+    }
+}
+
+/// Changes case in one pass if the string is ASCII, where its length stays the same.
+#[inline]
+fn recased<'v>(
+    cx: Cx<'v>,
+    string: Str<'v>,
+    ascii: impl Fn(&char) -> char,
+    any: fn(&str) -> String,
+) -> Value<'v> {
+    match string.iter().all(|c| c.is_ascii()) {
+        true => cx.array(string.len(), string.iter().map(|c| ascii(&c))).value(),
+        false => cx.string(&any(&string.to_string())),
     }
 }
 
