@@ -20,6 +20,7 @@ pub fn module_begin(module: &mut Module) {
 }
 
 fn file(cx: &mut Context, form: &Syntax) -> Result<Syntax> {
+    cx.forgo_reentry();
     let Some(definitions) = check::file(cx, form) else {
         return Ok(syntax!("(#%plain-module-begin)"));
     };

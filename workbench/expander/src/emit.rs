@@ -58,7 +58,11 @@ impl Emitter {
     }
 
     pub fn local(&mut self, name: Symbol, binder: &Syntax) -> Id<Local> {
-        let local = self.unit.locals.push(Local { name: name.interned(), assigned: false });
+        let local = self.unit.locals.push(Local {
+            name: name.interned(),
+            assigned: false,
+            may_be_copied: false,
+        });
         if let Some(origins) = &mut self.origins {
             origins.binders.insert(local, binder.clone());
         }

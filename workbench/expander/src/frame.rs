@@ -21,6 +21,8 @@ pub(crate) struct Frame {
     pub place: Span,
     /// Whether forms at the top level are expanded as the body of a module.
     pub stands_for_module: bool,
+    /// Whether its language has called [`Expander::forgo_reentry`](crate::Expander::forgo_reentry).
+    pub forgoes_reentry: bool,
     pub phase: Phase,
     pub emitter: Emitter,
     /// The enclosing binding forms, after the module itself.
@@ -64,6 +66,7 @@ impl Frame {
             source: None,
             place: Span::NONE,
             stands_for_module: false,
+            forgoes_reentry: false,
             phase: 0,
             emitter: Emitter::default(),
             regions: vec![Region::default()],

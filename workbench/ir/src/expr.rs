@@ -74,6 +74,8 @@ pub struct Local {
     pub name: Symbol,
     /// Whether any `set!` assigns it.
     pub assigned: bool,
+    /// Whether each copy of a continuation may have its own, so that assignment needs no box.
+    pub may_be_copied: bool,
 }
 
 /// Something outside the unit, supplied when the unit is linked. It may be listed twice.

@@ -9,6 +9,12 @@ use crate::macros::Site;
 use crate::{Binding, Expander, Global, ModuleKind, Result, Transformer};
 
 impl Expander {
+    /// Says that no continuation re-enters the procedures of the module in hand. A variable that
+    /// is assigned then needs a box only if a closure captures it.
+    pub fn forgo_reentry(&mut self) {
+        self.frame.forgoes_reentry = true;
+    }
+
     #[inline]
     pub(super) fn global_reference(&mut self, global: Global) -> Id<Node> {
         let external = self.frame.emitter.variable(global.variable);
@@ -57,7 +63,8 @@ impl Expander {
         let refuse = |message: &str| Diagnostic::in_form(form, message).at_part(&id);
         let variable = match self.meaning(name, &id)? {
             Meaning::Local(local) => {
-                self.frame.emitter.unit.locals[local].assigned = true;
+                let variable = &mut self.frame.emitter.unit.locals[local];
+                (variable.assigned, variable.may_be_copied) = (true, self.frame.forgoes_reentry);
                 let value = self.expression(value, Some(name));
                 return Ok(self.emit(Expr::SetLocal(local, value)));
             }

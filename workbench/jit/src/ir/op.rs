@@ -234,6 +234,9 @@ impl Access {
     /// The float in a box.
     pub const FLOAT: Access = Access::new(8 - tag::FLOAT as i32, Width::Float, Region::Fixed);
 
+    /// The byte of an object's header that says whether it has been released.
+    pub const STATE: Access = Access::new(1 - tag::OBJECT as i32, Width::U8, Region::Field);
+
     pub const fn new(offset: i32, width: Width, region: Region) -> Access {
         Access { offset, width, region }
     }

@@ -88,9 +88,10 @@ impl Printer<'_> {
             Op::Guard(false, _) => "guard-not".into(),
             Op::Call(Via::Entry(_), _) => "call-known".into(),
             Op::Call(..) => "call".into(),
-            // SAFETY: primitives are static.
             Op::CallPrimitive(primitive, _) => {
-                format!("primitive:{}", unsafe { (*primitive).name })
+                // SAFETY: primitives are static.
+                let name = unsafe { (*primitive).name };
+                format!("primitive:{name}")
             }
             Op::TailCall(_) => "tail-call".into(),
             Op::Jump(block) => format!("jump {}", self.label(block)),

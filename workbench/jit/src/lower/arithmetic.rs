@@ -87,6 +87,7 @@ impl Writer<'_> {
             IntOp::Modulo if (constant as u64).is_power_of_two() => {
                 self.with(IntOp::And, a, constant - 1)
             }
+            IntOp::Subtract if constant == 0 => a,
             IntOp::Quotient if constant > 0 => self.quotient_by(a, constant),
             IntOp::Remainder | IntOp::Modulo if constant > 0 => {
                 let (quotient, divisor) = (self.quotient_by(a, constant), self.word(constant));

@@ -6,14 +6,17 @@
 use cranelift_codegen::ir::{self as cl, InstBuilder};
 use rustc_hash::FxHashMap;
 use wb_runtime::tier::layout::Header;
-use wb_runtime::tier::{Activation, Cause, Entry, Exit, MOST_SPILLED, Recipe, State};
+use wb_runtime::tier::{Activation, Cause, Deferred, Entry, Exit, MOST_SPILLED, Recipe, State};
 
 use super::Lowerer;
 use crate::ir::{Graph, Id, Op};
 
 /// What code points to. Nothing in it moves.
 #[derive(Default)]
-pub struct Store(Vec<(Box<[State]>, Box<[Exit]>)>);
+pub struct Store {
+    states: Vec<Box<[State]>>,
+    exits: Vec<Box<[Exit]>>,
+}
 
 /// The exits of the function in hand, by frame, in order of first use.
 #[derive(Default)]
@@ -27,7 +30,7 @@ struct Describer<'a> {
     graph: &'a Graph,
     placed: &'a [Option<cl::Value>],
     recipes: FxHashMap<Id, Recipe>,
-    objects: Vec<(Option<Header>, Box<[Recipe]>)>,
+    objects: Vec<Deferred>,
     spilled: Vec<Id>,
 }
 
@@ -91,7 +94,8 @@ impl Lowerer<'_> {
             let result = self.out.call_machine(self.out.addresses.suspend, &[exit]);
             self.out.cursor().ins().return_(&[result]);
         }
-        store.0.push((states, exits));
+        store.states.push(states);
+        store.exits.push(exits);
         Some(())
     }
 

@@ -1,6 +1,7 @@
 //! What places that can change are known to hold.
 
 use rustc_hash::FxHashSet;
+use wb_runtime::tier::layout::tag;
 
 use crate::ir::{Access, Block, Graph, Id, Op, Region, Width};
 
@@ -72,6 +73,9 @@ impl Memory {
                     (id, Access::new(shape.offset(index), Width::Word, region), value)
                 };
                 self.0.extend(args.iter().enumerate().map(slot));
+                if shape.tag == tag::OBJECT {
+                    self.0.push((id, Access::STATE, id));
+                }
             }
             Op::Call(..) | Op::CallPrimitive(..) => self.0.clear(),
             _ => {}

@@ -1,6 +1,7 @@
 //! The optimiser. Each pass is one idea, and leaves a valid graph.
 
 mod facts;
+mod hasten;
 mod hoist;
 mod kinds;
 mod memory;
@@ -19,6 +20,7 @@ pub fn optimise(graph: &mut Graph) {
     hoist::invariants(graph);
     let loop_facts = simplify::run(graph, &Default::default());
     params::prune(graph);
+    hasten::guards(graph);
     simplify::run(graph, &loop_facts);
     sweep::run(graph);
 }

@@ -8,7 +8,7 @@ use wb_runtime::tier::Kinds;
 
 use super::facts::{Fact, Facts, range_of};
 use super::memory::{Effects, Memory};
-use crate::ir::{Args, Block, Flow, Graph, Id, IntOp, Op, Region, Type};
+use crate::ir::{Access, Args, Block, Flow, Graph, Id, IntOp, Op, Region, Type};
 
 struct Simplifier<'a> {
     graph: &'a mut Graph,
@@ -16,11 +16,13 @@ struct Simplifier<'a> {
     facts: Facts<'a>,
     memory: Memory,
     /// Each pure node, with its block.
-    computed: FxHashMap<(Op, Args), SmallVec<[(Block, Id); 1]>>,
+    computed: FxHashMap<(Op, Args), Placements>,
     /// For each block that is still reached, what is known of its arguments and of memory.
     arrivals: FxHashMap<Block, (Vec<Fact>, Memory)>,
     settled: &'a LoopFacts,
 }
+
+type Placements = SmallVec<[(Block, Id); 1]>;
 
 /// What holds of the parameters of loops. A run finds this only after it has passed their heads.
 pub type LoopFacts = FxHashMap<Id, Fact>;
@@ -106,7 +108,14 @@ impl Simplifier<'_> {
         if let Op::Load(access) = op
             && access.region != Region::Fixed
         {
-            return self.memory.find(args[0], access);
+            let found = self.memory.find(args[0], access)?;
+            // A new object stands for its own header.
+            let as_made = Op::Load(Access { region: Region::Fixed, ..access });
+            return if access == Access::STATE {
+                self.graph.fold(as_made, &[found]).or(Some(found))
+            } else {
+                Some(found)
+            };
         }
         if !op.is_pure() {
             return None;

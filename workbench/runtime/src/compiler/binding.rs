@@ -59,13 +59,13 @@ impl Compiler<'_, '_> {
         let local = binding.locals.ids().next().filter(|_| binding.locals.len() == 1)?;
         let is_it =
             |node: Id<Node>| matches!(self.unit.nodes[node].expr, Expr::Local(it) if it == local);
-        let is_temporary = self.variable(local).uses == 2 && !self.is_boxed(local);
+        let is_temporary = self.variable(local).uses == 2 && self.is_fixed(local);
         (is_temporary && is_it(test) && is_it(then)).then_some((binding.value, second))
     }
 
     /// The first of the registers that hold a binding's values. One variable may share another's.
     fn evaluate(&mut self, Binding { locals, value }: Binding) -> Reg {
-        let may_share = locals.len() == 1 && locals.ids().all(|local| !self.is_boxed(local));
+        let may_share = locals.len() == 1 && locals.ids().all(|local| self.is_fixed(local));
         let shared = self.register_of(value).filter(|_| may_share);
         shared.unwrap_or_else(|| self.receive(value, locals.len(), false))
     }

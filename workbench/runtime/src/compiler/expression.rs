@@ -72,7 +72,7 @@ impl<'v> Compiler<'_, 'v> {
     pub(super) fn register_of(&self, node: Id<Node>) -> Option<Reg> {
         let Expr::Local(local) = self.unit.nodes[node].expr else { return None };
         match self.variable(local).home {
-            Home::Register(register) if !self.is_boxed(local) => Some(register),
+            Home::Register(register) if self.is_fixed(local) => Some(register),
             _ => None,
         }
     }
@@ -168,7 +168,14 @@ impl<'v> Compiler<'_, 'v> {
     }
 
     pub(super) fn is_boxed(&self, local: Id<Local>) -> bool {
-        self.unit.locals[local].assigned || self.variable(local).used_early
+        let (Local { assigned, may_be_copied, .. }, variable) =
+            (self.unit.locals[local], self.variable(local));
+        assigned && (!may_be_copied || variable.is_captured) || variable.used_early
+    }
+
+    /// Whether a variable is its register, and that holds one value for as long as it is in scope.
+    pub(super) fn is_fixed(&self, local: Id<Local>) -> bool {
+        !self.unit.locals[local].assigned && !self.variable(local).used_early
     }
 
     pub(super) fn sharing(&self, local: Id<Local>) -> Sharing {
@@ -208,9 +215,12 @@ impl<'v> Compiler<'_, 'v> {
     }
 
     fn assign(&mut self, local: Id<Local>, src: Reg) {
-        assert!(self.is_boxed(local), "a variable that is assigned is marked so");
+        assert!(!self.is_fixed(local), "a variable that is assigned is marked so");
         let spare = self.scratch();
         let dst = self.fetch(local, spare);
+        if !self.is_boxed(local) {
+            return self.deliver(src, To::Register(dst).into());
+        }
         self.check_initialised(local, dst, true);
         self.code.emit(Op::Store(self.sharing(local), Unary { dst, src }));
     }

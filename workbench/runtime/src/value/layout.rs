@@ -137,7 +137,7 @@ impl Header {
     }
 
     #[inline(always)]
-    pub fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         (self.0 >> 32) as usize
     }
 

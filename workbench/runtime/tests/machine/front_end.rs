@@ -119,7 +119,11 @@ impl Builder {
     }
 
     fn declare(&mut self, names: &[Syntax]) -> Run<Local> {
-        let local = |name: &Syntax| Local { name: name.symbol().unwrap(), assigned: false };
+        let local = |name: &Syntax| Local {
+            name: name.symbol().unwrap(),
+            assigned: false,
+            may_be_copied: false,
+        };
         self.unit.locals.extend(names.iter().map(local))
     }
 

@@ -8,7 +8,7 @@ use crate::ir::{Access, Id, IntOp, Op, Order, Region, Type, Width};
 
 const LENGTH: Access = Access::new(4 - tag::OBJECT as i32, Width::U32, Region::Fixed);
 /// The byte of the header that says whether the object is immutable.
-pub(super) const FLAGS: Access = Access::new(1 - tag::OBJECT as i32, Width::U8, Region::Fixed);
+const FLAGS: Access = Access::new(1 - tag::OBJECT as i32, Width::U8, Region::Fixed);
 
 pub(super) fn case_of(name: &str, count: usize) -> Option<Case> {
     let (array, operation) = name.split_once('-')?;

@@ -3,12 +3,9 @@
 use wb_runtime::tier::Kinds;
 use wb_runtime::tier::layout::{Header, tag};
 
-use super::array::FLAGS;
 use super::{Builder, Case, case};
 use crate::ir::{Access, Id, IntOp, Op, Order, Region, Shape, Type, Width};
 
-/// The flags again, as something that a release changes.
-const STATE: Access = Access { region: Region::Field, ..FLAGS };
 const RELEASED: i64 = (Header::RELEASED >> 8) as i64;
 const IMMUTABLE: i64 = (Header::IMMUTABLE >> 8) as i64;
 /// The most words to allocate in line.
@@ -37,7 +34,7 @@ pub(super) fn case_of(name: &str) -> Option<Case> {
             return Some(case(&[Kinds::BYTES], |b, a| {
                 let state = b.require_state(a[0], IMMUTABLE)?;
                 let released = b.raw(IntOp::Or, state, RELEASED);
-                Some(b.store(Op::Store(STATE), a[0], released))
+                Some(b.store(Op::Store(Access::STATE), a[0], released))
             }));
         }
         _ => {}
@@ -83,7 +80,7 @@ pub(super) fn case_of(name: &str) -> Option<Case> {
 impl Builder<'_> {
     /// The flags of a buffer, if none of `forbidden` is among them.
     fn require_state(&mut self, buffer: Id, forbidden: i64) -> Option<Id> {
-        let state = self.load(buffer, STATE, Type::Raw);
+        let state = self.load(buffer, Access::STATE, Type::Raw);
         let found = self.raw(IntOp::And, state, forbidden);
         let is_clear = self.compare_to(Order::Equal, found, 0);
         self.require(is_clear).map(|()| state)

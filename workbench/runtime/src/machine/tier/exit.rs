@@ -44,10 +44,13 @@ pub struct State {
     /// Outermost first. Each but the last is in a call, which was inlined.
     pub activations: Box<[Activation]>,
     /// The objects whose allocation was put off, each after those that it holds.
-    pub objects: Box<[(Option<Header>, Box<[Recipe]>)]>,
+    pub objects: Box<[Deferred]>,
     /// The number of words that the native frame hands over.
     pub spilled: usize,
 }
+
+/// An object that has not been made: its header, unless it is a pair, and its slots.
+pub type Deferred = (Option<Header>, Box<[Recipe]>);
 
 /// One bytecode frame.
 pub struct Activation {

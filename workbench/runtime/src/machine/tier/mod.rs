@@ -18,7 +18,7 @@ mod support;
 use std::cell::{Cell, OnceCell};
 
 pub use assumption::Assumption;
-pub use exit::{Activation, Cause, Exit, Recipe, State};
+pub use exit::{Activation, Cause, Deferred, Exit, Recipe, State};
 pub(super) use feedback::observe;
 pub use feedback::{Feedback, Target};
 pub use kinds::Kinds;
