@@ -237,6 +237,7 @@ fn editing_a_language_refreshes_its_programs() {
          edit infix/grammar.rkt: /\"then\" expr => /\"then\" /\"then\" expr
          edit infix/grammar.rkt: /\"then\" /\"then\" expr => /\"then\" exp
          close infix/grammar.rkt
+         rename infix/main.rkt: #%module-begin definition ‸binary => operation
          edit infix/main.rkt: < sqrt => <",
         expect![[r#"
             > open shapes.rkt
@@ -270,6 +271,8 @@ fn editing_a_language_refreshes_its_programs() {
               infix/grammar.rkt is fine
               infix/main.rkt is fine
               shapes.rkt is fine
+            > rename infix/main.rkt: #%module-begin definition ‸binary => operation
+              refused: `operation` would break shapes.rkt: binary: unbound identifier
             > edit infix/main.rkt: < sqrt => <
               infix/main.rkt is fine
               shapes.rkt:7: if square(side) < 20 then «sqrt»(2) else 0;

@@ -1,7 +1,8 @@
 //! How soon `wb lsp` answers an edit, and whether its memory grows.
 //!
-//! A line is typed into the middle of a file one letter at a time, so most of the edits leave a
-//! syntax error or an unbound name. The colours are fetched after each, as an editor would.
+//! A line in the middle of a file is edited. Half of the edits leave it half typed, with a syntax
+//! error or an unbound name, and half leave it whole, so that the whole file is expanded. The
+//! colours are fetched after each, as an editor would.
 
 use std::fs;
 use std::io::BufReader;
@@ -37,13 +38,15 @@ pub fn run(wb: &Path) -> Result<usize> {
         fs::read_dir(directory)?.map(|it| Ok(it?.path())).collect::<Result<_>>()?;
     templates.sort();
     let scratch = tempdir()?;
-    let start =
-        |_| Ok(measure(&["racket".into(), "-n".into()], scratch.path(), scratch.path())?.0.seconds);
+    fs::write(scratch.path().join("one.rkt"), "#lang racket/base\n(displayln 1)\n")?;
+    project::succeed(Command::new("raco").args(["make", "one.rkt"]).current_dir(scratch.path()))?;
+    let words = ["racket".into(), "one.rkt".into()];
+    let start = |_| Ok(measure(&words, scratch.path(), scratch.path())?.0.seconds);
     let racket =
         (0..5).map(start).collect::<Result<Vec<_>>>()?.into_iter().fold(f64::MAX, f64::min) * 1e3;
 
     println!(
-        "\n{NAME}: from an edit to its diagnostics in {LINES} lines; `racket -n` takes {} ms\n",
+        "\n{NAME}: from an edit to its diagnostics in {LINES} lines; Racket runs one compiled line in {} ms\n",
         rounded(racket)
     );
     print_row("Language", ["Open ms", "Median ms", "95% ms", "Most ms", "95% / Racket", "wb MB"]);
@@ -95,7 +98,7 @@ struct Server {
     folder: TempDir,
 }
 
-/// An open file, and how far the typing in it has got.
+/// An open file.
 struct Document {
     uri: String,
     version: usize,
@@ -103,8 +106,6 @@ struct Document {
     line: usize,
     /// What is typed, with `§n` for a number that makes its names new each time.
     phrase: String,
-    typed: usize,
-    round: usize,
 }
 
 impl Server {
@@ -150,27 +151,22 @@ impl Server {
             self.time("textDocument/didOpen", json!({ "textDocument": item }))?;
         ensure!(diagnostics == json!([]), "{} has errors: {diagnostics}", template.display());
         let (line, phrase) = (first_half.lines().count(), phrase.trim_end().to_owned());
-        Ok((Document { uri, version: 0, line, phrase, typed: 0, round: 0 }, milliseconds))
+        Ok((Document { uri, version: 0, line, phrase }, milliseconds))
     }
 
-    /// Types one more letter, or clears the line once it is whole. Gives the milliseconds until
-    /// the diagnostics.
+    /// Makes the next edit, and gives the milliseconds until the diagnostics.
     fn type_into(&mut self, document: &mut Document) -> Result<f64> {
-        let phrase = document.phrase.replace("§n", &document.round.to_string());
-        let end = json!({ "line": document.line, "character": document.typed });
-        let letter = phrase.get(document.typed..=document.typed);
-        (document.typed, document.round) = match letter {
-            Some(_) => (document.typed + 1, document.round),
-            None => (0, document.round + 1),
-        };
-        let start = if letter.is_some() {
-            end.clone()
-        } else {
-            json!({ "line": document.line, "character": 0 })
-        };
         document.version += 1;
+        let phrase = document.phrase.replace("§n", &document.version.to_string());
+        let typed = match document.version % 2 {
+            0 => &phrase[..],
+            _ => &phrase[..document.version / 2 % phrase.len()],
+        };
+        let [start, end] =
+            [document.line, document.line + 1].map(|line| json!({ "line": line, "character": 0 }));
         let identifier = json!({ "uri": document.uri, "version": document.version });
-        let changes = json!([{ "range": { "start": start, "end": end }, "text": letter.unwrap_or_default() }]);
+        let changes =
+            json!([{ "range": { "start": start, "end": end }, "text": format!("{typed}\n") }]);
         let (milliseconds, _) = self.time(
             "textDocument/didChange",
             json!({ "textDocument": identifier, "contentChanges": changes }),

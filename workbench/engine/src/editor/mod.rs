@@ -21,6 +21,17 @@ use crate::cache::{Dependency, Observed};
 use crate::driver::Core;
 use crate::{Engine, Program};
 
+/// How much [`Engine::analyse`] is to find out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inquiry {
+    /// The diagnostics, and whatever is learnt on the way. A syntax error ends it.
+    Diagnostics,
+    /// The names too, even past syntax errors.
+    Names,
+    /// Those, and the names in scope at this offset.
+    Completions(usize),
+}
+
 /// The result of [`Engine::analyse`].
 pub struct Analysis {
     /// The errors and warnings, those in imported files included.
@@ -44,18 +55,17 @@ pub struct ExpandedFile {
 /// The state of an engine that has been asked for an analysis.
 #[derive(Default)]
 pub(crate) struct Editor {
-    /// The file that is being analysed, and the offset at which completions are wanted.
-    subject: Cell<Option<(ModuleName, Option<usize>)>>,
+    /// The file that is being analysed.
+    subject: Cell<Option<(ModuleName, Inquiry)>>,
     reading: RefCell<Option<Reading>>,
     files: RefCell<Vec<ExpandedFile>>,
 }
 
 impl Engine {
-    /// Loads the file at `path` afresh, and tells all that an editor needs to know. With a
-    /// `cursor`, that includes the names in scope at that offset.
+    /// Loads the file at `path` afresh, and tells what an editor needs to know.
     ///
     /// From then on the engine takes nothing from the disk cache, which holds no notes.
-    pub fn analyse(&mut self, path: &Path, cursor: Option<usize>) -> Analysis {
+    pub fn analyse(&mut self, path: &Path, inquiry: Inquiry) -> Analysis {
         let mut found = Default::default();
         let loaded = self.work(|core, expander| {
             let editor = core.editor.get_or_init(|| {
@@ -64,7 +74,7 @@ impl Engine {
             });
             let loaded = core.begin(expander, &Program::File(path.into())).and_then(|name| {
                 core.forget_modules(expander, &[name]);
-                editor.subject.set(Some((name, cursor)));
+                editor.subject.set(Some((name, inquiry)));
                 expander.module(name).map(drop)
             });
             editor.subject.set(None);
@@ -88,10 +98,11 @@ impl Editor {
     ) -> (Result<Rc<Module>>, Observed) {
         let ((result, notes), observed) = core.observing(|| {
             expander.noting(source, |expander| match self.subject.get() {
-                Some((subject, cursor)) if subject == name => {
-                    expander.set_cursor(cursor.map(|offset| source.span(offset..offset)));
+                Some((subject, inquiry)) if subject == name => {
                     let source = source.with_tree();
-                    core.compiling(&source, || self.expand_subject(core, expander, name, &source))
+                    core.compiling(&source, || {
+                        self.expand_subject(core, expander, name, &source, inquiry)
+                    })
                 }
                 _ => core.expand_source(expander, name, source),
             })
@@ -114,7 +125,12 @@ impl Editor {
         expander: &mut Expander,
         name: ModuleName,
         source: &Source,
+        inquiry: Inquiry,
     ) -> Result<Rc<Module>> {
+        expander.set_cursor(match inquiry {
+            Inquiry::Completions(offset) => Some(source.span(offset..offset)),
+            _ => None,
+        });
         let read = |expander: &mut Expander, is_lenient| {
             // A reader's state must not pass from one reading to the next.
             core.running.take();
@@ -131,8 +147,13 @@ impl Editor {
                 let errors = read.parse.diagnostics.extract_if(.., |it| it.is_error()).collect();
                 (Diagnostic::together(errors), Ok(read))
             }
+            Err(fault) if inquiry == Inquiry::Diagnostics => (Some(fault.clone()), Err(fault)),
             Err(fault) => (Some(fault), read(expander, true)),
         };
+        if let Some(fault) = fault.as_ref().filter(|_| inquiry == Inquiry::Diagnostics) {
+            self.reading.borrow_mut().iter_mut().for_each(|reading| reading.is_unfinished = true);
+            return Err(fault.clone());
+        }
         let warnings = expander.warnings().len();
         let module = read.and_then(|read| read.into_module(expander, name, source));
         let module = module.and_then(|module| expander.expand_module(module));

@@ -26,6 +26,8 @@ pub struct Reading {
     pub has_s_expressions: bool,
     /// Whether the reader gave no syntax at all, for all its leniency.
     pub has_failed: bool,
+    /// Whether a syntax error ended an [inquiry](super::Inquiry) that wanted only diagnostics.
+    pub is_unfinished: bool,
 }
 
 /// A piece of a file.

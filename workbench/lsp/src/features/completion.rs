@@ -6,13 +6,13 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
-use workbench::editor::Reading;
+use workbench::editor::{Inquiry, Reading};
 use workbench::{Role, Symbol, symbol};
 
 use super::colours::Colour;
 use super::tokens::classify;
-use crate::index::{Index, Target};
-use crate::workspace::{Superseded, Workspace};
+use crate::index::{Definition, Index, Target};
+use crate::workspace::{Checked, Superseded, Workspace};
 
 const LETTER: &str = "z";
 
@@ -31,66 +31,64 @@ impl Workspace {
             return Ok(Completions::default());
         };
         let text = [before, LETTER, after].concat();
-        let checked =
-            self.suppose(&[(index.file, text.as_str().into())], index.file, Some(offset))?;
+        let checked = self.suppose(
+            &[(index.file, text.as_str().into())],
+            index.file,
+            Inquiry::Completions(offset),
+        )?;
         let Some(start) = name_start(&text, offset, &checked.reading) else {
             return Ok(Completions::default());
         };
         let typed = &before[start..];
 
-        // The supposed text has a letter more, which moves the definitions after it.
-        let restore = |at: usize| if at > offset { at - LETTER.len() } else { at };
-        let restored = |target| match target {
-            Target::Written(mut it) if it.file == index.file => {
-                (it.start, it.end) = (restore(it.start), restore(it.end));
-                Target::Written(it)
-            }
-            other => other,
-        };
-        let mut names: Vec<_> =
-            checked.in_scope.iter().map(|&(name, it)| (name, restored(it))).collect();
-        if names.is_empty() {
-            let global = |target| !matches!(target, Target::Written(it) if it.file == index.file && index.form_of(it).is_none());
-            let known = index.occurrences.iter().filter(|it| global(it.target));
-            names.extend(known.map(|it| (Symbol::new(index.slice(&it.range)), it.target)));
-        }
+        let mut names = in_scope(index, &checked, offset);
 
         // A language exports the macros for its phrases too, and its programs cannot name them.
         let implied: FxHashSet<_> = index.implied.iter().map(|it| it.1).collect();
         let is_spellable = |name: &str, target| match checked.reading.has_s_expressions {
             true => !name.starts_with("#%") || typed.starts_with('#'),
-            false => {
-                let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_'".contains(c));
-                name.contains(char::is_alphanumeric)
-                    && (self.role(target) != Role::Macro
-                        || is_plain && !implied.contains(&name.into()))
+            false if self.role(target) == Role::Macro => {
+                name.chars().all(|c| c.is_alphanumeric() || c == '_')
+                    && !implied.contains(&name.into())
             }
+            false => name.contains(char::is_alphanumeric),
         };
-        let is_being_typed = |target| matches!(target, Target::Written(it) if it.file == index.file && it.start == start);
+        let mut seen = FxHashSet::default();
         names.retain(|&(name, target)| {
             abbreviates(typed, name.as_str())
                 && is_spellable(name.as_str(), target)
-                && !is_being_typed(target)
+                && target.defined_in(index.file).is_none_or(|it| it.start != start)
+                && seen.insert(name)
         });
+
         let written: FxHashSet<_> =
             index.occurrences.iter().map(|it| index.slice(&it.range)).collect();
-        let distance = |name: Symbol, target| match target {
-            Target::Written(it) => usize::from(it.file != index.file),
-            _ => {
-                if written.contains(name.as_str()) {
-                    1
-                } else {
-                    2
-                }
-            }
-        };
-        let mut seen = FxHashSet::default();
-        names.retain(|it| seen.insert(it.0));
         names.sort_by_key(|&(name, target)| {
-            (!name.as_str().starts_with(typed), distance(name, target), name.as_str())
+            let (name, is_own) = (name.as_str(), target.defined_in(index.file).is_some());
+            let is_familiar = matches!(target, Target::Written(_)) || written.contains(name);
+            (!name.starts_with(typed), !is_own, !is_familiar, name)
         });
         Ok(Completions { typed: start..offset, names })
     }
+}
+
+/// The names that the text with a letter at `offset` had in scope there. If its expansion never
+/// got that far, they are the file's names that are not local.
+fn in_scope(index: &Index, supposed: &Checked, offset: usize) -> Vec<(Symbol, Target)> {
+    if supposed.in_scope.is_empty() {
+        let is_local = |target: Target| {
+            target.defined_in(index.file).is_some_and(|it| index.form_of(it).is_none())
+        };
+        let known = index.occurrences.iter().filter(|it| !is_local(it.target));
+        return known.map(|it| (Symbol::new(index.slice(&it.range)), it.target)).collect();
+    }
+    let restore = |at: usize| if at > offset { at - LETTER.len() } else { at };
+    let restored = |&(name, target): &(Symbol, Target)| {
+        let moved =
+            |it: Definition| Definition { start: restore(it.start), end: restore(it.end), ..it };
+        (name, target.defined_in(index.file).map(moved).map_or(target, Target::Written))
+    };
+    supposed.in_scope.iter().map(restored).collect()
 }
 
 /// Where the name that has the letter at `offset` starts, unless that is in a comment or a string.

@@ -39,11 +39,11 @@ impl Workspace {
         })
     }
 
-    /// The files that could refer to what `name` does, or that have the text `also`.
+    /// The files that could refer to what `name` does, or that have one of the texts `also`.
     pub fn files_about(
         &mut self,
         (home, name): (&Index, &Occurrence),
-        also: Option<&str>,
+        also: &[&str],
     ) -> Result<Vec<(Rc<Index>, Rc<Checked>)>, Superseded> {
         let mut spellings = vec![home.slice(&name.range).to_owned()];
         let (mut files, mut is_local) = (vec![home.file], true);
@@ -59,7 +59,7 @@ impl Workspace {
             Target::Library(_) => is_local = false,
             _ => {}
         }
-        spellings.extend(also.map(str::to_owned));
+        spellings.extend(also.iter().map(|&text| text.to_owned()));
         let mut found = Vec::new();
         // An alias is one more spelling to look for.
         while !spellings.is_empty() {
@@ -100,7 +100,7 @@ impl Workspace {
         with_binder: bool,
     ) -> Result<Vec<FileRange>, Superseded> {
         let Some(name) = home.occurrence_at(offset) else { return Ok(Vec::new()) };
-        let files = self.files_about((home, name), None)?;
+        let files = self.files_about((home, name), &[])?;
         let in_file = |(index, _): &(Rc<Index>, _)| {
             let wanted = self
                 .occurrences_in(index, (home, name))

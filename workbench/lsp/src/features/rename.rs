@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use workbench::editor::Inquiry;
 use workbench::{Role, symbol};
 
 use crate::index::{
@@ -56,7 +57,7 @@ impl Workspace {
     /// The part of the name at `offset` that renaming would change.
     pub fn renamable(&mut self, home: &Index, offset: usize) -> Result<Range<usize>, Refusal> {
         let name = name_at(home, offset)?;
-        let files = self.files_about((home, name), None)?;
+        let files = self.files_about((home, name), &[])?;
         Ok(self.subject(home, name, &files)?.range)
     }
 
@@ -70,7 +71,12 @@ impl Workspace {
         if new.is_empty() || new.contains(['\n', '\r']) {
             return Err(Refusal::Because("the new name must be one word".into()));
         }
-        let files = self.files_about((home, name), Some(new))?;
+        // A program can use a macro of its language without spelling its name.
+        let owner = match self.origin(name.target) {
+            Target::Written(definition) => definition.file,
+            _ => home.file,
+        };
+        let files = self.files_about((home, name), &[new, owner.module_word()])?;
         let subject = self.subject(home, name, &files)?;
         let respellings = self.respellings(&subject, new);
         let edits: Vec<_> =
@@ -84,7 +90,7 @@ impl Workspace {
                 .any(|&(file, _)| file == index.file || self.depends(index.file, file.path()))
             {
                 check_complete(index, before, home.slice(&subject.range))?;
-                let after = self.suppose(&texts, index.file, None)?;
+                let after = self.suppose(&texts, index.file, Inquiry::Names)?;
                 check_preserved(index, before, &after, &edits, new)?;
             }
         }

@@ -149,9 +149,26 @@ impl FileId {
         Path::new(self.0.as_str())
     }
 
+    /// A word that any module path for it has: its collection if it is the main file of one.
+    pub fn module_word(self) -> &'static str {
+        let named =
+            if self.name() == "main.rkt" { self.path().parent() } else { Some(self.path()) };
+        named.and_then(|path| path.file_stem()?.to_str()).unwrap_or_default()
+    }
+
     /// The last part of its path.
     pub fn name(self) -> &'static str {
         self.0.as_str().rsplit('/').next().unwrap_or_default()
+    }
+}
+
+impl Target {
+    /// Its definition, if that is in `file`.
+    pub fn defined_in(self, file: FileId) -> Option<Definition> {
+        match self {
+            Target::Written(definition) if definition.file == file => Some(definition),
+            _ => None,
+        }
     }
 }
 

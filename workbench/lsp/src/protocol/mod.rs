@@ -64,10 +64,10 @@ impl Server {
             let message = match (inbox.try_recv(), self.workspace.next_stale()) {
                 (Err(TryRecvError::Empty), Some(file)) if self.state == State::Running => {
                     self.workspace.engines.canceller.start_background(self.client.uri(file).0);
-                    let outcome = self.workspace.checked(file);
+                    let outcome = self.workspace.diagnose(file);
                     self.end_task()?;
                     match outcome {
-                        Ok(_) => continue,
+                        Ok(()) => continue,
                         Err(Superseded) => inbox.recv().ok(),
                     }
                 }

@@ -104,7 +104,8 @@ impl Server {
     fn shut_down(&mut self, (): ()) -> Answer<()> {
         // The leaving counts as an edit that never comes, which bounds the wait.
         self.workspace.engines.canceller.announce_edit();
-        while self.workspace.next_stale().is_some_and(|file| self.workspace.checked(file).is_ok()) {
+        while self.workspace.next_stale().is_some_and(|file| self.workspace.diagnose(file).is_ok())
+        {
         }
         self.publish();
         self.state = State::ShutDown;

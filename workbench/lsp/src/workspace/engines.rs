@@ -7,7 +7,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use workbench::editor::Analysis;
+use workbench::editor::{Analysis, Inquiry};
 use workbench::host::Host;
 use workbench::{Engine, Files, Grants, Language, Options, Stop};
 
@@ -15,10 +15,13 @@ use super::buffers::{Buffers, EditorHost};
 use super::{Canceller, Superseded};
 
 const MOST_ENGINES: usize = 8;
-/// The bytes of source that an engine expands again before it is replaced.
-const LIFETIME: usize = 2 << 20;
+/// The bytes of source that an engine analyses before it is replaced. A new one costs little,
+/// and its small tables are quicker than an old one's.
+const LIFETIME: usize = 96 << 10;
+/// What each byte of its imports adds to that, since its successor must expand them again.
+const PER_IMPORTED_BYTE: usize = 32;
 /// What an analysis counts for, however small its file.
-const LEAST_WORK: usize = LIFETIME / 64;
+const LEAST_WORK: usize = LIFETIME / 24;
 
 pub struct Engines {
     pub languages: Vec<Language>,
@@ -34,8 +37,10 @@ pub struct Engines {
 struct Kept {
     setting: Setting,
     engine: Engine,
-    /// Absent until its first analysis, whose imports its successor would have to expand too.
-    work: Option<usize>,
+    /// The bytes of source that it has expanded.
+    work: usize,
+    /// The most bytes of imports that one analysis has had to expand.
+    imported: usize,
 }
 
 /// All that an engine's view of a file depends on.
@@ -57,20 +62,25 @@ impl Engines {
     pub fn analyse(
         &mut self,
         path: &Path,
-        cursor: Option<usize>,
+        inquiry: Inquiry,
     ) -> Result<Result<Analysis, String>, Superseded> {
         let setting = self.setting(path);
         let known = self.kept.iter().position(|kept| kept.setting == setting);
         let mut kept = match known {
             Some(index) => self.kept.remove(index),
-            None => Kept { engine: self.engine(&setting), setting, work: None },
+            None => Kept { engine: self.engine(&setting), setting, work: 0, imported: 0 },
         };
         let mut is_sound = true;
         let outcome = self.canceller.run(kept.engine.interrupt(), || {
-            let outcome = survive(|| kept.engine.analyse(path, cursor));
+            let outcome = survive(|| kept.engine.analyse(path, inquiry));
             let files = outcome.iter().flat_map(|analysis| &analysis.files);
-            let size: usize = files.map(|file| file.notes.source.text().len()).sum();
-            kept.work = Some(kept.work.map_or(0, |work| work + size.max(LEAST_WORK)));
+            let (mut own, mut imported) = (0, 0);
+            for source in files.map(|file| &file.notes.source) {
+                let total = if Path::new(source.name()) == path { &mut own } else { &mut imported };
+                *total += source.text().len();
+            }
+            kept.work += LEAST_WORK.max(own + imported);
+            kept.imported = kept.imported.max(imported);
             is_sound = outcome.is_ok()
                 && matches!(kept.engine.stopped_by(), None | Some(Stop::Interrupted));
             outcome
@@ -92,7 +102,7 @@ impl Engines {
     /// Drops the engines that are worn or long unused. That takes time, so it is done when
     /// nobody is waiting for an answer.
     pub fn tidy(&mut self) {
-        self.kept.retain(|kept| kept.work < Some(LIFETIME));
+        self.kept.retain(|kept| kept.work < LIFETIME + PER_IMPORTED_BYTE * kept.imported);
         self.kept.drain(..self.kept.len().saturating_sub(MOST_ENGINES));
     }
 

@@ -12,7 +12,7 @@ use std::rc::Rc;
 pub use cancel::{Canceller, Superseded};
 pub use engines::{Engines, survive};
 use rustc_hash::{FxHashMap, FxHashSet};
-use workbench::editor::{Analysis, Reading, Token};
+use workbench::editor::{Analysis, Inquiry, Reading, Token};
 use workbench::{Report, Role, Severity, Symbol};
 
 use crate::index::{FileId, Index, Resolver, Shift, Target};
@@ -23,6 +23,8 @@ pub struct Workspace {
     documents: FxHashMap<FileId, Option<Rc<Checked>>>,
     /// The open documents whose analysis is out of date, the most urgent first.
     stale: VecDeque<FileId>,
+    /// Those whose last analysis stopped at a syntax error, and was not kept.
+    unfinished: FxHashSet<FileId>,
     /// The analyses of open documents that the editor has not been told of.
     updates: Vec<(FileId, Rc<Checked>)>,
     /// The latest index of each file that has been expanded, open or not.
@@ -44,8 +46,8 @@ pub struct Checked {
 
 impl Workspace {
     pub fn new(engines: Engines) -> Workspace {
-        let (documents, stale, updates, indexes) = Default::default();
-        Workspace { engines, documents, stale, updates, indexes }
+        let (documents, stale, unfinished, updates, indexes) = Default::default();
+        Workspace { engines, documents, stale, unfinished, updates, indexes }
     }
 
     /// Opens a document or changes its text.
@@ -60,6 +62,7 @@ impl Workspace {
     pub fn close(&mut self, file: FileId) {
         self.engines.buffers.borrow_mut().remove(file.path());
         self.documents.remove(&file);
+        self.unfinished.remove(&file);
         self.stale.retain(|&other| other != file);
         self.invalidate(file.path());
     }
@@ -102,24 +105,47 @@ impl Workspace {
         self.engines.buffers.borrow().get(file.path()).cloned()
     }
 
+    /// Brings the diagnostics of an open document up to date. What lies beyond a syntax error
+    /// can wait until it is asked for.
+    pub fn diagnose(&mut self, file: FileId) -> Result<(), Superseded> {
+        let checked = Rc::new(self.analyse(file, Inquiry::Diagnostics, &[])?);
+        if checked.reading.is_unfinished {
+            self.unfinished.insert(file);
+        } else {
+            self.keep(file, &checked);
+        }
+        self.announce(file, &checked);
+        Ok(())
+    }
+
     /// What is known of `file` as it is now.
     pub fn checked(&mut self, file: FileId) -> Result<Rc<Checked>, Superseded> {
         let earlier = self.documents.get(&file).cloned().flatten();
-        if let Some(checked) = earlier.as_ref().filter(|_| !self.stale.contains(&file)) {
+        let is_current = !self.stale.contains(&file) && !self.unfinished.contains(&file);
+        if let Some(checked) = earlier.as_ref().filter(|_| is_current) {
             return Ok(Rc::clone(checked));
         }
-        let mut checked = self.analyse(file, None, &[])?;
+        let mut checked = self.analyse(file, Inquiry::Names, &[])?;
         if let Some(earlier) = earlier.filter(|_| checked.reading.has_failed) {
             checked.inherit(&earlier);
             self.indexes.extend(checked.index.clone().map(|index| (file, index)));
         }
         let checked = Rc::new(checked);
-        if let Some(kept) = self.documents.get_mut(&file) {
-            *kept = Some(Rc::clone(&checked));
-            self.updates.push((file, Rc::clone(&checked)));
-        }
-        self.stale.retain(|&other| other != file);
+        self.keep(file, &checked);
+        self.announce(file, &checked);
         Ok(checked)
+    }
+
+    fn keep(&mut self, file: FileId, checked: &Rc<Checked>) {
+        self.documents.entry(file).and_modify(|kept| *kept = Some(Rc::clone(checked)));
+        self.unfinished.remove(&file);
+    }
+
+    fn announce(&mut self, file: FileId, checked: &Rc<Checked>) {
+        if let Some(place) = self.stale.iter().position(|&other| other == file) {
+            self.stale.remove(place);
+            self.updates.push((file, Rc::clone(checked)));
+        }
     }
 
     /// What would be known of `file` if some files had other `texts`.
@@ -127,12 +153,12 @@ impl Workspace {
         &mut self,
         texts: &[(FileId, Rc<str>)],
         file: FileId,
-        cursor: Option<usize>,
+        inquiry: Inquiry,
     ) -> Result<Checked, Superseded> {
         let actual = self.engines.buffers.borrow().clone();
         let supposed = texts.iter().map(|(file, text)| (file.path().into(), Rc::clone(text)));
         self.engines.buffers.borrow_mut().extend(supposed);
-        let checked = self.analyse(file, cursor, texts);
+        let checked = self.analyse(file, inquiry, texts);
         self.engines.buffers.replace(actual);
         checked
     }
@@ -140,11 +166,11 @@ impl Workspace {
     fn analyse(
         &mut self,
         file: FileId,
-        cursor: Option<usize>,
+        inquiry: Inquiry,
         supposed: &[(FileId, Rc<str>)],
     ) -> Result<Checked, Superseded> {
         let Analysis { reports, reading, files, sources } =
-            match self.engines.analyse(file.path(), cursor)? {
+            match self.engines.analyse(file.path(), inquiry)? {
                 Ok(analysis) => analysis,
                 Err(message) => return Ok(Checked { crash: Some(message), ..Checked::default() }),
             };
