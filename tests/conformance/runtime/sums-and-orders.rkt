@@ -6,3 +6,6 @@
     (= (+ (* sign a) (* sign b)) (- (* sign a) (* (- sign) b)))))
 (sort '("añb" "aÿb" "aĀa" "aÿa" "" "a" "a\0" "abcdefghj" "abcdefghi" "aāa") string<?)
 (sort (list 3 (- (expt 2 60)) 1 (sub1 (expt 2 60)) 3) >)
+(define round-keys (for*/list ([n 300] [key (list (* n 1.0) (* n (expt 2 32)))]) key))
+(let ([table (make-hash (map cons round-keys round-keys))])
+  (and (andmap (λ (key) (eqv? key (hash-ref table key))) round-keys) (hash-count table)))

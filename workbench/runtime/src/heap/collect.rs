@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use wb_limits::{Governor, Stop};
 
-use super::{Heap, MIN_BUDGET, NURSERY_BYTES, major, minor};
+use super::{Heap, major, minor};
 use crate::Result;
 use crate::context::Core;
 use crate::machine::Frame;
@@ -18,7 +18,8 @@ use crate::value::{Class, Word};
 const MIN_GROWTH: usize = 10 << 20;
 /// The budget to which a nursery in which little survives falls back.
 const CALM_BUDGET: usize = 4 << 20;
-const MAX_BUDGET: usize = NURSERY_BYTES - MIN_BUDGET;
+/// The rest of the nursery is for what a primitive makes beyond the budget.
+const MAX_BUDGET: usize = 20 << 20;
 /// Fills what a collection frees under stress, so that a stale pointer finds nonsense at once.
 pub(super) const POISON: u8 = 0xd9;
 

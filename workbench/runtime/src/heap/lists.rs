@@ -18,10 +18,10 @@ const SHORT: usize = 16;
 
 #[derive(Default)]
 pub(super) struct KnownLists {
-    /// The `cdr` of the long list found last, which a loop is likely to ask about next.
-    next: Cell<Word>,
-    /// That list itself.
-    last: Cell<Word>,
+    /// The long lists found last, each with its `cdr`, which a loop is likely to ask about next.
+    recent: [Cell<[Word; 2]>; 4],
+    /// Counts those, to choose the one to replace.
+    turn: Cell<usize>,
     young: RefCell<FxHashSet<Word>>,
     old: RefCell<FxHashSet<Word>>,
 }
@@ -29,8 +29,7 @@ pub(super) struct KnownLists {
 impl KnownLists {
     /// Forgets the addresses that a collection has changed.
     pub fn forget(&self, is_major: bool) {
-        self.next.take();
-        self.last.take();
+        self.recent.iter().for_each(|recent| recent.set([0; 2]));
         self.young.take();
         if is_major {
             self.old.take();
@@ -47,19 +46,22 @@ impl<'v> Cx<'v> {
     #[inline]
     pub fn is_list(self, value: Value<'v>) -> bool {
         let Some(pair) = value.as_pair() else { return value.is_null() };
-        let KnownLists { next, last, .. } = &self.core.heap.known_lists;
-        if value.word() != last.get() && value.word() != next.get() {
-            let mut items = value.items();
-            if items.nth(SHORT).is_none() {
-                return items.rest().is_null();
-            }
-            if !self.reaches_known_list(items.rest()) {
-                return false;
-            }
+        let KnownLists { recent, turn, .. } = &self.core.heap.known_lists;
+        let found = [value.word(), pair.cdr().word()];
+        if let Some(known) = recent.iter().find(|known| known.get().contains(&value.word())) {
+            known.set(found);
+            return true;
         }
-        last.set(value.word());
-        next.set(pair.cdr().word());
-        true
+        let mut items = value.items();
+        if items.nth(SHORT).is_none() {
+            return items.rest().is_null();
+        }
+        let is_list = self.reaches_known_list(items.rest());
+        if is_list {
+            turn.set((turn.get() + 1) % recent.len());
+            recent[turn.get()].set(found);
+        }
+        is_list
     }
 
     fn reaches_known_list(self, start: Value<'v>) -> bool {

@@ -49,7 +49,11 @@ pub(super) fn empty(cx: Cx<'_>) -> [Value<'_>; 2] {
 #[inline]
 pub(super) fn spread(hash: i64) -> u64 {
     let folded = [32, 16, 8].into_iter().fold(hash, |code, shift| code ^ (code >> shift));
-    folded as u64 & ((1 << CODE_BITS) - 1)
+    // With no low bits, as in a round float, each folded byte would be the same.
+    let is_round = hash.trailing_zeros() >= 24;
+    let extra =
+        if is_round { (hash as u64 >> 24).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 46 } else { 0 };
+    (folded as u64 ^ extra << 12) & ((1 << CODE_BITS) - 1)
 }
 
 impl<'v> Chains<'v> {
