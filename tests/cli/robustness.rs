@@ -56,6 +56,24 @@ fn files_that_hold_no_program() {
 }
 
 #[test]
+fn limits_are_set_on_either_side_of_the_command() {
+    check(
+        &[
+            ("a.rkt", "#lang racket/base (vector-length (make-vector 500000))"),
+            ("b.lam", "1234567890".repeat(200).as_str()),
+        ],
+        "wb --max-heap 1M a.rkt 2>&1 | head -n 1
+         wb --max-heap 1M run --max-heap 0.5gb a.rkt
+         wb --max-heap lots a.rkt 2>&1 | head -n 1
+         yes | wb --max-source-size 1k -
+         wb --max-literal-size 1k b.lam 2>&1 | grep -v '|'
+         echo '#lang racket/base (let spin () (spin))' | wb --max-run-time 200ms - 2>&1 | head -n 1
+         wb run --help | grep -c -e --max-",
+        expect![[""]],
+    );
+}
+
+#[test]
 fn deep_nesting() {
     check(
         &[

@@ -1,7 +1,8 @@
 //! What goes wrong in everyday use, with the default limits and 4 GB of address space.
 //!
-//! Stale and damaged compiled files are in `cache.rs`, a macro that deletes a file is in
-//! `confinement.rs`, and files that hold no program are in `cli/robustness.rs`.
+//! Encodings and line ends are in `saved.rs`. Stale and damaged compiled files are in
+//! `cache.rs`, a macro that deletes a file is in `confinement.rs`, and files that hold no program
+//! are in `cli/robustness.rs`.
 
 use expect_test::{Expect, expect};
 

@@ -17,7 +17,9 @@ pub const WIDTH: usize = 80;
 pub fn program(file: &str) -> Result<Program, Failure> {
     if file == "-" {
         let mut text = Vec::new();
-        io::stdin().read_to_end(&mut text)?;
+        io::stdin()
+            .take((crate::limits::source_size() as u64).saturating_add(1))
+            .read_to_end(&mut text)?;
         return Ok(Program::text("stdin", text));
     }
     journal::note(Access::Read, file.as_ref());

@@ -31,7 +31,10 @@ pub fn deep<T>(level: impl FnOnce() -> T) -> T {
         left => LEVELS_LEFT.set(left - 1),
     }
     wb_limits::checkpoint();
-    if is_stack_short() { on_more_stack(level) } else { level() }
+    let result = if is_stack_short() { on_more_stack(level) } else { level() };
+    // Some recursions do their work on the way out.
+    wb_limits::checkpoint();
+    result
 }
 
 /// Does `work`, which may recurse over all of `subject` and is [`stoppable`](wb_limits::stoppable).

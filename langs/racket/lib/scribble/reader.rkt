@@ -117,7 +117,10 @@
      (if (and in-text? (null? escaped)) '(#f) escaped)]
     [else
      (define command
-       (and (not (eq? next #\[)) (not (opener s)) (read-one s (style-commands (scan-style s)))))
+       (and (not (eq? next #\[))
+            (not (opener s))
+            (or (read-one s (style-commands (scan-style s)))
+                (fail s start "expecting a command expression, got a comment"))))
      (define datums (and (eat? s "[") (read-until s start "]" (style-datums (scan-style s)))))
      (define text (read-body s))
      (define finish (style-finish (scan-style s)))

@@ -32,7 +32,11 @@ pub enum NumberError {
 impl NumberError {
     /// What is wrong with `text`, the literal that gave this error.
     pub fn describe(self, text: &str) -> String {
-        format!("{self} in `{text}`")
+        let limit = wb_limits::Stop::LiteralSize(wb_limits::current().literal_size);
+        match limit.help().filter(|_| self == NumberError::TooLarge) {
+            Some(help) => format!("{limit}\n  {help}"),
+            None => format!("{self} in `{text}`"),
+        }
     }
 }
 

@@ -1,0 +1,2 @@
+#lang at-exp racket/base
+@list{@#;d e}
