@@ -158,7 +158,7 @@ fn a_wrong_command_line_has_status_2() {
                   --lang <NAME>  The language of a file that has no `#lang` line
                   --no-cache     Neither read nor write compiled modules, which are kept in $WB_CACHE_DIR
                   --jit <WHEN>   When to compile to native code [default: $WB_JIT, or auto] [possible values: off, auto, always]
-              -h, --help         Print help (see more with '--help')
+              -h, --help         Print help
               -V, --version      Print version
 
             `run` may be left out. FILE may be `-`, for standard input.

@@ -69,7 +69,27 @@ fn limits_are_set_on_either_side_of_the_command() {
          wb --max-literal-size 1k b.lam 2>&1 | grep -v '|'
          echo '#lang racket/base (let spin () (spin))' | wb --max-run-time 200ms - 2>&1 | head -n 1
          wb run --help | grep -c -e --max-",
-        expect![[""]],
+        expect![[r#"
+            $ wb --max-heap 1M a.rkt 2>&1 | head -n 1
+            error: out of memory: the data would exceed the 1 MB heap
+            $ wb --max-heap 1M run --max-heap 0.5gb a.rkt
+            500000
+            $ wb --max-heap lots a.rkt 2>&1 | head -n 1
+            error: invalid value 'lots' for '--max-heap <SIZE>': expected a size, such as 512M or 8G
+            $ yes | wb --max-source-size 1k -
+            error: stdin: the source is larger than 1 KB
+             |
+             = help: `--max-source-size` raises this limit, as `Limits::source_size` does in Rust
+            [status 1]
+            $ wb --max-literal-size 1k b.lam 2>&1 | grep -v '|'
+            error: this literal is too large: it stands for more than 1000 digits or items
+             --> b.lam:1:1
+              = `--max-literal-size` raises this limit, as `Limits::literal_size` does in Rust
+            $ echo '#lang racket/base (let spin () (spin))' | wb --max-run-time 200ms - 2>&1 | head -n 1
+            error: the program ran for more than 200ms
+            $ wb run --help | grep -c -e --max-
+            12
+        "#]],
     );
 }
 

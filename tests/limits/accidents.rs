@@ -61,31 +61,26 @@ fn a_macro_that_doubles_its_output() {
     );
 }
 
+/// Checks a run that fills memory. Which expression on its one line does so is up to the machine.
+#[track_caller]
+fn check_fills(body: &str, message: &str, option: &str) {
+    let shell = Shell::new();
+    shell.write("a.rkt", format!("#lang racket/base\n{body}\n"));
+    let (output, status) = shell.run("ulimit -v 4000000; wb a.rkt");
+    let is_whole = [message, "--> a.rkt:2:", option].iter().all(|part| output.contains(part));
+    assert!(status == 1 && is_whole, "{output}");
+}
+
 #[test]
 fn infinite_recursion() {
-    check(
-        "(define (down n) (+ 1 (down n)))\n(down 0)",
-        expect![[r#"
-            error: recursion is too deep: unfinished calls fill the 781 MB stack
-            --> a.rkt:2:21
-            = note: called from a.rkt:2:23 in `down`
-            = help: `--max-stack` raises this limit, as `Limits::stack` does in Rust
-            [status 1]
-        "#]],
-    );
+    let body = "(define (down n) (+ 1 (down n))) (down 0)";
+    check_fills(body, "error: recursion is too deep", "--max-stack");
 }
 
 #[test]
 fn endless_allocation() {
-    check(
-        "(let grow ([kept '()])\n(grow (cons (make-vector 1000) kept)))",
-        expect![[r#"
-            error: out of memory: the data would exceed the 488 MB heap
-            --> a.rkt:3:26
-            = help: `--max-heap` raises this limit, as `Limits::heap` does in Rust
-            [status 1]
-        "#]],
-    );
+    let body = "(let grow ([kept '()]) (grow (cons (make-vector 1000) kept)))";
+    check_fills(body, "error: out of memory", "--max-heap");
 }
 
 #[test]

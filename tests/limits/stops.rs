@@ -212,7 +212,7 @@ fn compile_time_is_bounded_in_macros_readers_and_type_checkers() {
 #[test]
 fn run_time_is_bounded_inside_long_primitives() {
     let mut world =
-        World::new(Limits { run_time: Some(BRIEFLY), backtracking: 9_000_000, ..Limits::DEFAULT });
+        World::new(Limits { run_time: Some(BRIEFLY), backtracking: 50_000_000, ..Limits::DEFAULT });
     for expression in [
         "(let spin () (spin))",
         "(let again () (expt 7 1000000) (again))",
