@@ -20,7 +20,8 @@ pub fn check(text: &str) {
     let results = [cold, warm, run()];
     if !results.iter().any(|result| result.as_ref().is_err_and(|error| is_limit(error))) {
         // Generated names and identity hashes are numbered in order of making.
-        let [cold, warm, mended] = results.map(|it| format!("{it:?}").replace(char::is_numeric, ""));
+        let [cold, warm, mended] =
+            results.map(|it| format!("{it:?}").replace(char::is_numeric, ""));
         assert_eq!(warm, cold);
         assert_eq!(mended, cold);
     }

@@ -7,7 +7,8 @@ use crate::world::{World, program};
 /// What is written also reads back the same, from a file or from a port.
 pub fn s_expressions(text: &str) {
     let parse = lossless(sexp::read, text);
-    if !parse.has_errors() {
+    // Nested vectors such as `#99999(#99999(0))` are written abbreviated.
+    if !parse.has_errors() && parse.forms.iter().all(|form| form.check_size().is_ok()) {
         let written = write(&parse);
         let again = sexp::read(&Source::new("again", written.as_str()));
         assert!(!again.has_errors(), "{written}\n{}", again.dump());
