@@ -195,7 +195,8 @@ fn an_error_keeps_its_place_when_raised_again() {
               expected: list?
               given: 1
             at (length x)
-            at (f 1)"#]],
+            at (f 1)
+            at (%call-with-handlers void raise (λ () (list (f 1))))"#]],
     );
 }
 
