@@ -33,7 +33,9 @@ impl Case {
             let extension = path.extension().and_then(|extension| extension.to_str());
             if path.is_dir() {
                 note(&path);
-            } else if extension.map_or(is_root, |it| it != "md" && !COMPANIONS.contains(&it)) {
+            } else if path.is_file()
+                && extension.map_or(is_root, |it| it != "md" && !COMPANIONS.contains(&it))
+            {
                 cases.push(Case { program: path.strip_prefix(".").unwrap_or(&path).to_owned() });
             }
         }

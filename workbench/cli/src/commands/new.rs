@@ -105,32 +105,27 @@ impl New {
     }
 
     fn manifest(&self, name: &str) -> Result<String, Failure> {
-        let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
-        let directory = self.workbench.as_deref().map(Path::new).or(built_in);
-        let directory = directory.and_then(|it| it.canonicalize().ok());
-        // A string in JSON is one in TOML too.
-        let dependency = |(package, place): (&str, &str)| {
-            match (&directory, &self.workbench) {
-            (Some(root), _) if root.join(place).is_dir() => {
-                Ok(format!("{package} = {{ path = {} }}\n", json!(root.join(place).to_string_lossy())))
-            }
-            (None, Some(url)) if url.contains("://") => {
-                Ok(format!("{package} = {{ git = {} }}\n", json!(url)))
-            }
-            _ => Err(Failure::Usage(
-                "cannot find the workbench's source; give its directory or git URL with `--workbench`"
-                    .to_owned(),
-            )),
+        let advice = "give its directory or git URL with `--workbench`";
+        let lost = || Failure::Usage(format!("cannot find the workbench's source; {advice}"));
+        let mut dependencies = String::new();
+        for (package, place) in CRATES {
+            let (key, value) = self.source_of(place).ok_or_else(lost)?;
+            // A string in JSON is one in TOML too.
+            dependencies += &format!("{package} = {{ {key} = {} }}\n", json!(value));
         }
+        let manifest = include_str!("../../starter/manifest.txt");
+        let manifest = manifest.replace("RUST", env!("CARGO_PKG_RUST_VERSION"));
+        Ok(manifest.replace("DEPENDENCIES", &dependencies).replacen("starter", name, 1))
+    }
+
+    /// How Cargo is to find the crate at `place` in the workbench's repository.
+    fn source_of(&self, place: &str) -> Option<(&str, String)> {
+        let root = match &self.workbench {
+            Some(url) if url.contains("://") => return Some(("git", url.clone())),
+            Some(directory) => Path::new(directory),
+            None => Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2)?,
         };
-        let dependencies: String = CRATES.into_iter().map(dependency).collect::<Result<_, _>>()?;
-        let rust = env!("CARGO_PKG_RUST_VERSION");
-        Ok(format!(
-            include_str!("../../starter/manifest.txt"),
-            name = name,
-            rust = rust,
-            dependencies = dependencies
-        ))
+        Some(("path", root.join(place).canonicalize().ok()?.to_str()?.to_owned()))
     }
 }
 

@@ -1,7 +1,9 @@
 //! `wb test`: `test` submodules, and programs whose output is written down beside them.
 
+use std::env;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
 
 use clap::{Args, ValueHint};
 use wb_conformance::{Bless, Case, Runner, Submodule};
@@ -77,8 +79,7 @@ fn is_module(engine: &Engine, file: &Path) -> bool {
     /// A `#lang` line comes early, and a file of data may be huge.
     const LOOKED_AT: u64 = 1 << 16;
     let mut start = Vec::new();
-    _ = fs::File::open(file)
-        .and_then(|it| io::copy(&mut io::Read::take(it, LOOKED_AT), &mut start));
+    _ = File::open(file).and_then(|it| it.take(LOOKED_AT).read_to_end(&mut start));
     engine.is_module(file, &String::from_utf8_lossy(&start))
 }
 

@@ -29,7 +29,6 @@ pub fn render(title: &str, expansion: &Expansion, parse: &Parse) -> String {
 
 /// The lossless tree without its white space, or the forms of a reader that makes no tree.
 fn outline(parse: &Parse) -> Vec<Value> {
-    let row = |depth, kind: &str, text: &str, range: Range<usize>| json!({ "depth": depth, "kind": kind, "text": text, "range": range });
     if let Some(tree) = &parse.tree {
         let shown = tree.elements().filter(|it| it.text.is_none_or(|text| !text.trim().is_empty()));
         return shown
@@ -50,4 +49,8 @@ fn outline(parse: &Parse) -> Vec<Value> {
         })
     });
     rows.collect()
+}
+
+fn row(depth: usize, kind: &str, text: &str, range: Range<usize>) -> Value {
+    json!({ "depth": depth, "kind": kind, "text": text, "range": range })
 }
