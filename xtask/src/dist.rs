@@ -6,7 +6,8 @@ use std::os::unix::fs::symlink;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use wb_conformance::{Case, Runner};
 
 use crate::project::{self, succeed};
 
@@ -37,12 +38,14 @@ pub fn run(options: &Options) -> Result<()> {
     succeed(Command::new("tar").arg("-czhf").arg(&archive).arg(&name).current_dir(&staged))?;
     succeed(Command::new("tar").arg("-xzf").arg(&archive).current_dir(&unpacked))?;
     let home = unpacked.path().join(&name);
-    succeed(
-        Command::new(home.join("wb"))
-            .args(["test", "--no-cache", "examples"])
-            .current_dir(&home)
-            .env_clear(),
-    )?;
+    let mut cases = Case::find(&home.join("examples"))?;
+    cases.retain(|case| !case.is_new());
+    let summary = Runner::workbench(home.join("wb")).run(&cases);
+    println!("{summary}");
+    if !summary.failures.is_empty() {
+        fs::remove_file(&archive)?;
+        bail!("the packed `wb` cannot run the examples");
+    }
     println!("{}", archive.display());
     Ok(())
 }
