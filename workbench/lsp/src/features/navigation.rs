@@ -8,6 +8,9 @@ use super::FileRange;
 use crate::index::{FileId, Index, Occurrence, OccurrenceKind, Target, innermost};
 use crate::workspace::{Checked, Superseded, Workspace};
 
+/// A file's names, and what checking it found.
+type Analysed = (Rc<Index>, Rc<Checked>);
+
 impl Workspace {
     /// Where the name at `offset` is bound. A module path leads to its file, and a keyword to
     /// the macro that gives its phrase a meaning.
@@ -44,7 +47,7 @@ impl Workspace {
         &mut self,
         (home, name): (&Index, &Occurrence),
         also: &[&str],
-    ) -> Result<Vec<(Rc<Index>, Rc<Checked>)>, Superseded> {
+    ) -> Result<Vec<Analysed>, Superseded> {
         let mut spellings = vec![home.slice(&name.range).to_owned()];
         let (mut files, mut is_local) = (vec![home.file], true);
         match self.origin(name.target) {
