@@ -52,7 +52,7 @@ const PRELUDE: &str = r#"#lang racket/base
   (for ([i (in-range count)])
     (note! (with-handlers ([exn:fail? exn-message] [void values])
              (f (argument a i) (argument b (quotient i 3)) (argument c (quotient i 7))))))
-  (displayln (list checksum total table reals octets text)))
+  (writeln (list checksum total table reals octets text)))
 (for ([i (in-range 220000)]) i)
 "#;
 
@@ -101,6 +101,7 @@ const NUMBERS: &[&str] = &[
     "(scaled N)",
     "(scaled N N)",
     "(apply + L)",
+    "(+ 1 (let ([x N]) {!x (let loop ([k I]) (if (<= k 0) (+ x 1) (begin S (loop (- k 1)))))}))",
     "(apply scaled N (cdr L))",
     "(apply sum N L)",
     "(first L)",
@@ -167,6 +168,7 @@ const INTEGERS: &[&str] = &[
     "(buffer-int32-ref octets (modulo I 4))",
     "(buffer-int8-ref octets I)",
     "(int63+ N N)",
+    "(int63and N (int63lshift 3 60))",
     "(int63and (int63+ (int63* N 6364136223846793) N) K)",
     "(int63remainder (int63* N N) K)",
     "(int63lshift N 59)",

@@ -16,7 +16,7 @@ fn no_page_is_writable_and_executable() {
 
 #[test]
 fn code_is_freed_with_its_engine() {
-    use workbench::{Engine, Jit, Options, Program};
+    use workbench::{Engine, Jit, Limits, Options, Program};
     let executable_bytes = || {
         let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
         let anonymous =
@@ -27,9 +27,13 @@ fn code_is_freed_with_its_engine() {
         };
         anonymous.map(size).sum::<u64>()
     };
+    // With the default reserves, so many engines would keep other tests from forking.
+    let limits = Limits { stack: 1 << 20, heap: 16 << 20, ..Limits::default() };
     let hot = |_| {
-        let mut engine =
-            Engine::new(wb::languages(), Options { jit: Jit::Always, ..Options::default() });
+        let mut engine = Engine::new(
+            wb::languages(),
+            Options { jit: Jit::Always, limits, ..Options::default() },
+        );
         engine.run(&Program::text("hot", "#lang racket/base (for ([i (in-range 9)]) i)")).unwrap();
         engine
     };

@@ -15,7 +15,8 @@ fn outcome(file: &std::path::Path, jit: &str, stress: bool) -> String {
         .arg(file)
         .env("WB_GC_STRESS", if stress { "1" } else { "0" });
     let run = command.output().unwrap();
-    let [out, errors] = [run.stdout, run.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    let [out, errors] =
+        [run.stdout, run.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     format!("{}\n{out}{errors}", run.status)
 }
 

@@ -17,17 +17,17 @@ fn check(definitions: &str, places: usize) {
 
 #[test]
 fn inlined_calls_are_in_the_trace() {
-    check("(define (h x) (* x 2))\n(define (g x) (+ 1 (h x)))\n(define (f x) (- (g x)))", 4);
+    check("(define (h x) (* x 2))\n(define (g x) (+ 1 (h x)))\n(define (f x) (- (g x)))", 5);
 }
 
 #[test]
 fn a_tail_call_to_a_primitive_is_the_place() {
-    check("(define (f x) (number->string x))", 2);
+    check("(define (f x) (number->string x))", 3);
 }
 
 #[test]
 fn a_tail_call_to_a_library_is_the_place() {
-    check("(define (f x) (map add1 (list x)))", 2);
+    check("(define (f x) (map add1 (list x)))", 3);
 }
 
 #[test]
@@ -37,11 +37,11 @@ fn a_tail_call_to_an_unknown_procedure_is_the_place() {
         &format!(
             "(define all {procedures})\n(define (f x) ((vector-ref all (if (number? x) (modulo x 5) 0)) x))"
         ),
-        2,
+        3,
     );
 }
 
 #[test]
 fn too_many_results_are_blamed_on_their_source() {
-    check("(define (f x) (if (symbol? x) (values x x) x))", 2);
+    check("(define (f x) (if (symbol? x) (values x x) x))", 3);
 }

@@ -3,12 +3,15 @@
 use std::process::{Command, Output};
 
 fn run(file: &str) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_rules")).arg(file).output().unwrap()
+    Command::new(env!("CARGO_BIN_EXE_rules")).arg(file).current_dir("programs").output().unwrap()
 }
 
 #[test]
 fn rules_decide_each_order() {
-    assert_eq!(String::from_utf8_lossy(&run("shop.rules").stdout), include_str!("../shop.out"));
+    assert_eq!(
+        String::from_utf8_lossy(&run("shop.rules").stdout),
+        include_str!("../programs/shop.out")
+    );
 }
 
 #[test]

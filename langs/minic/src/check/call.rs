@@ -8,15 +8,23 @@ use crate::format::{Conversion, Piece, WIDEST, pieces};
 use crate::tree::{Callee, Expr, Kind};
 use crate::types::Type;
 
-/// How C declares a function that is built in, and what it does.
+/// How C declares a function that is built in.
 pub fn prototype(builtin: &Callee) -> &'static str {
     match builtin {
-        Callee::Putchar => "int putchar(int)\n\nPrints one byte, and gives it back.",
-        Callee::Getchar => "int getchar()\n\nThe next byte of standard input, or -1 at its end.",
-        _ => {
-            "int printf(char *, ...)\n\nPrints by a literal format, and gives the number of bytes."
-        }
+        Callee::Putchar => "int putchar(int)",
+        Callee::Getchar => "int getchar()",
+        _ => "int printf(char *, ...)",
     }
+}
+
+/// What an editor shows of a built-in function.
+pub fn hover(builtin: &Callee) -> String {
+    let summary = match builtin {
+        Callee::Putchar => "Prints one byte, and gives it back.",
+        Callee::Getchar => "The next byte of standard input, or -1 at its end.",
+        _ => "Prints by a literal format, and gives the number of bytes.",
+    };
+    format!("{}\n\n{summary}", prototype(builtin))
 }
 
 impl Checker<'_> {

@@ -197,9 +197,9 @@ impl<'c> Checker<'c> {
         };
         match &entry.meaning {
             Meaning::Function(builtin) if entry.block.is_none() => {
-                let prototype = call::prototype(builtin);
+                let hover = call::hover(builtin);
                 self.cx.note_builtin(name.span(), Role::Function);
-                self.cx.note_hover(name.span(), move || prototype.into());
+                self.cx.note_hover(name.span(), move || hover.clone());
             }
             _ => self.cx.note_use(name.span(), entry.binder),
         }

@@ -152,7 +152,12 @@ impl Builder<'_> {
         let (outline, at) = (self.frame.outline.clone(), self.frame.at);
         let Some(&end) = outline.loops.get(&at) else { return };
         let changes = outline.changes(self.frame.profile, at);
-        let changing: Vec<_> = outline.live_slots(at).filter(|&it| changes[it]).collect();
+        // A box that is live at the head is the same on every turn, though a way out may reuse
+        // its register.
+        let is_cell =
+            |it: usize| it < outline.size && outline.content_slot(at, it as Reg).is_some();
+        let changing: Vec<_> =
+            outline.live_slots(at).filter(|&it| changes[it] && !is_cell(it)).collect();
         let entrance = Path { block: self.block, slots: self.frame.slots.clone() };
         self.block = self.graph.new_block();
         self.jump(&entrance, self.block, &changing);

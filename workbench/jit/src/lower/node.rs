@@ -125,6 +125,10 @@ impl Lowerer<'_> {
     }
 
     fn truth(&mut self, test: Id) -> cl::Value {
+        // One that only frames hold has not been simplified, and an exit cannot make a box.
+        if let Some(truth) = self.graph.decide(test) {
+            return self.out.word(Value::from(truth).word());
+        }
         if let Op::Compare(_) | Op::CompareFloats(_) = self.graph[test].op {
             let [yes, no] = [Value::TRUE, Value::FALSE].map(|it| self.out.word(it.word()));
             let condition = self.comparison(test);

@@ -3,6 +3,8 @@
 //! This is also the escape analysis. An object that only frames hold is taken out of its block,
 //! and is made only if those frames are rebuilt.
 
+use wb_runtime::tier::Kinds;
+
 use super::params;
 use crate::ir::{Block, Flow, Graph, Id, Op};
 
@@ -89,7 +91,8 @@ impl Marker<'_> {
         let graph = self.graph;
         let op = graph[id].op;
         let can_wait = matches!(op, Op::Allocate(_) | Op::Box | Op::Integer)
-            && self.weights[id.index()] <= MOST_DESCRIBED;
+            // A checkpoint's own box must wait: the one before it may precede a side effect.
+            && (self.weights[id.index()] <= MOST_DESCRIBED || graph.kinds(id) == Kinds::BOX);
         let need = if can_wait { need } else { Need::Computed };
         let checkpoint = if op.floats() { checkpoint } else { self.checkpoints[id.index()] };
         // A floating node may allocate wherever it is used.

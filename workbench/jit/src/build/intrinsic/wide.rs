@@ -60,7 +60,9 @@ impl Builder<'_> {
             "+" => (IntOp::Add, false),
             "-" => (IntOp::Subtract, false),
             "*" => (IntOp::Multiply, false),
-            "and" => (IntOp::And, is_small == [true; 2] || constant.is_some_and(|mask| mask >= 0)),
+            "and" => {
+                (IntOp::And, is_small[1] && (is_small[0] || constant.is_some_and(|mask| mask >= 0)))
+            }
             "ior" => (IntOp::Or, is_small == [true; 2]),
             "xor" => (IntOp::Xor, is_small == [true; 2]),
             "quotient" => (IntOp::Quotient, is_small[0]),
