@@ -14,7 +14,7 @@ pub struct Operation {
     pub dst: Option<Reg>,
 }
 
-/// An argument of an [`Operation`].
+/// An argument of an instruction that stands for a primitive.
 #[derive(Clone, Copy)]
 pub enum Operand {
     /// What a register holds.

@@ -14,13 +14,21 @@ use super::{Feedback, Native};
 use crate::code::{Closure, Code, Link, Liveness, Loaded, Op, Reg};
 use crate::{Arity, Cx, Primitive, Root, Value, compiler};
 
+/// The most that one profile counts for. A huge unit that is hot would otherwise have everything
+/// discarded each time it was looked at.
+const MOST_COUNTED: usize = 8 << 20;
+/// The instructions to a page of feedback.
+const PAGE: usize = 32;
+
 /// Code that has been compiled to bytecode, with its feedback and its native code.
 pub struct Profile {
     code: *const Code,
     unit: Root,
     /// A closure that can stand for any other in a frame, if the code never looks at its own.
     stand_in: Option<Root>,
-    feedback: RefCell<Vec<Feedback>>,
+    /// By page. Long code is mostly cold, so a page is made when it is first written. The second
+    /// part is what the others hold.
+    feedback: RefCell<(Vec<Vec<Feedback>>, Feedback)>,
     /// One for each clause.
     clauses: Box<[Entry]>,
     loops: RefCell<FxHashMap<u32, Rc<Entry>>>,
@@ -117,7 +125,11 @@ impl<'v> Cx<'v> {
                 code,
                 unit: self.root(unit),
                 stand_in: closure.map(|closure| self.root(closure.0)),
-                feedback: vec![Feedback::default(); bytecode.ops.len()].into(),
+                feedback: (
+                    vec![Vec::new(); bytecode.ops.len().div_ceil(PAGE)],
+                    Feedback::default(),
+                )
+                    .into(),
                 clauses: code.arities.iter().zip(&bytecode.entries).map(clause).collect(),
                 loops: RefCell::default(),
             }
@@ -126,7 +138,8 @@ impl<'v> Cx<'v> {
         let loaded = unit.downcast::<Loaded>().expect("a unit").data();
         let is_new = profiles.units.borrow_mut().insert(Rc::as_ptr(&loaded.unit));
         let kept = if is_new { crate::Native::owned_bytes(loaded) } else { 0 };
-        profiles.bytes.update(|it| it + kept + 512 + bytecode.ops.len() * size_of::<Feedback>());
+        let bytes = kept + 512 + bytecode.ops.len() * size_of::<Feedback>();
+        profiles.bytes.update(|it| it + bytes.min(MOST_COUNTED));
         code.tiering.profile.set(Rc::as_ptr(&profile));
         profiles.all.borrow_mut().push(profile);
         code.tiering.profile.get()
@@ -212,11 +225,16 @@ impl Profile {
 
     /// What is known of the instruction at a position.
     pub fn feedback(&self, at: usize) -> Ref<'_, Feedback> {
-        Ref::map(self.feedback.borrow(), |all| &all[at])
+        Ref::map(self.feedback.borrow(), |(pages, blank)| {
+            pages[at / PAGE].get(at % PAGE).unwrap_or(blank)
+        })
     }
 
     pub(super) fn feedback_mut(&self, at: usize) -> RefMut<'_, Feedback> {
-        RefMut::map(self.feedback.borrow_mut(), |all| &mut all[at])
+        RefMut::map(self.feedback.borrow_mut(), |(pages, _)| {
+            pages[at / PAGE].resize_with(PAGE, Feedback::default);
+            &mut pages[at / PAGE][at % PAGE]
+        })
     }
 
     /// The clause that takes `count` arguments, and whether its last parameter is a list of the rest.
