@@ -89,7 +89,7 @@ fn consider<'v>(cx: Cx<'v>, frame: Frame, pc: *const Op) -> Next<'v> {
     let at = code.position(pc);
     let bytecode = code.bytecode();
     let is_loop = || bytecode.extent(at).any(|from| bytecode.ops[from].target(from) == Some(at));
-    let runs_once = code.lambda.is_none() && !is_loop();
+    let runs_once = code.lambda.is_none() && bytecode.extent(at).start == at && !is_loop();
     if runs_once || tier.is_observing() {
         return Next::Run(frame, pc);
     }
