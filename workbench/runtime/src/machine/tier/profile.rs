@@ -180,11 +180,6 @@ impl Profile {
         self.code().bytecode().sites[at].primitive
     }
 
-    /// The number of registers.
-    pub fn frame_size(&self) -> usize {
-        self.code().bytecode().frame_size
-    }
-
     /// The positions of the clause or the top-level form that an instruction is in.
     pub fn extent(&self, at: usize) -> Range<usize> {
         self.code().bytecode().extent(at)
